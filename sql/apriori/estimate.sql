@@ -1,0 +1,12 @@
+-- One row: about how many rows each way of counting pairs would join.
+{% set baskets = data.baskets %}
+with shares as (
+    select lines, least({{ ratio('lines', [baskets.span, 1] | max) }}, 1) as share
+    from {{ data.dictionary }}
+)
+select
+    power(coalesce(sum(1 - power(1 - share, {{ 64 * lanes }})), 0), 2) / 2
+        * {{ baskets.span // (64 * lanes) + 1 }} as word_pairs,
+    power({{ ratio('coalesce(sum(lines), 0)', [baskets.lines, 1] | max) }}, 2)
+        * {{ baskets.line_pairs | literal }} as line_pairs
+from shares

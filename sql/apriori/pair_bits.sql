@@ -1,0 +1,6 @@
+-- One row per frequent pair and basket that holds it. Later levels only join itemsets that share
+-- their rarest item, so a basket's bit can be its position among that item's baskets.
+select level.id, pairs.position
+from {{ pairs }} as pairs
+join {{ level }} as level on level.parent = pairs.parent and level.item = pairs.item
+where level.extendable

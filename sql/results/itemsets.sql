@@ -1,0 +1,7 @@
+-- One row per frequent itemset.
+select
+    items as items,
+    cast({{ length('codes') }} as integer) as size,
+    count as count,
+    {{ ratio('count', 'baskets') }} as support
+from {{ itemsets }} as itemsets

@@ -1,0 +1,2 @@
+-- One row: what was mined, and how.
+select * from {{ run }} as run

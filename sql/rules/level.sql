@@ -1,0 +1,6 @@
+-- One row per confident rule. Parent is the antecedent before the last item moved over.
+select splits.*
+from {{ splits }} as splits
+join {{ ids }} as antecedents on antecedents.id = splits.antecedent
+where {{ ratio('splits.count', 'antecedents.count') }} >= {{ settings.min_confidence | literal }}
+limit {{ limit }}

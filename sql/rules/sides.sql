@@ -1,0 +1,45 @@
+-- One row per rule, with its two sides as items and their counts.
+{% from 'measures.sql' import lift %}
+with rules as (
+{% for level in levels %}
+    select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count from {{ level }}
+{% if settings.max_antecedent %}
+    where size <= {{ settings.max_antecedent + loop.index }}
+{% endif %}
+{{ '    union all' if not loop.last }}
+{% endfor %}
+),
+items as (
+    select {{ collect('item', order='code') }} as by_code from {{ dictionary }}
+),
+{% for side in ('antecedent', 'consequent') %}
+{{ side }}s as (
+    select id, count, items, {{ joined('items') }} as text
+    from (
+        select id, count, {{ elements_at('by_code', 'codes') }} as items
+        from {{ ids }}
+        cross join items
+{% if side == 'consequent' %}
+        where size <= {{ levels | length }}
+{% endif %}
+    ) as decoded
+),
+{% endfor %}
+counted as (
+    select
+        antecedents.items as antecedent,
+        consequents.items as consequent,
+        antecedents.text || ' => ' || consequents.text as rule,
+        rules.count,
+        antecedents.count as antecedent_count,
+        consequents.count as consequent_count,
+        cast({{ baskets }} as bigint) as baskets
+    from rules
+    join antecedents on antecedents.id = rules.antecedent
+    join consequents on consequents.id = rules.consequent
+)
+select *
+from counted
+{% if settings.min_lift is not none %}
+where {{ lift() }} >= {{ settings.min_lift | literal }}
+{% endif %}

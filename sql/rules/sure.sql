@@ -1,0 +1,6 @@
+-- One row per size: the itemsets whose every split is confident, since even the commonest item
+-- would do as an antecedent.
+select size, count(*) as itemsets
+from {{ ids }}
+where {{ ratio('count', '(select max(count) from ' ~ ids ~ ')') }} >= {{ settings.min_confidence | literal }}
+group by size

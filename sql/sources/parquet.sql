@@ -1,0 +1,2 @@
+-- The rows of Parquet files.
+select * from read_parquet({{ paths | literal }}, union_by_name = true)

@@ -1,0 +1,18 @@
+"""Frequent itemsets and association rules, mined where the data is and read as SQL views."""
+
+from sqlmine.errors import SqlmineError, SqlmineWarning, TooManyResults, UsageError
+from sqlmine.mining import mine
+from sqlmine.results.handle import Handle
+from sqlmine.results.result import Result, list_results, open
+
+__all__ = [
+    "Handle",
+    "Result",
+    "SqlmineError",
+    "SqlmineWarning",
+    "TooManyResults",
+    "UsageError",
+    "list_results",
+    "mine",
+    "open",
+]

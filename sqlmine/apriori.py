@@ -1,0 +1,118 @@
+"""Apriori's level loop. The database does the work; Python sees only counts.
+
+A level has a row for each frequent itemset that was counted. An item that is in every basket of
+an itemset needs no counting below it: it becomes `optional`, and a row stands for its `items`
+with any subset of its optional ones.
+"""
+
+from collections.abc import Callable
+from math import comb
+from typing import NamedTuple
+
+from sqlmine.baskets import Encoded
+from sqlmine.limits import MAX_OPTIONAL, longest_itemset, too_many_itemsets
+from sqlmine.settings import Settings
+from sqlmine.workspace import Table, Workspace
+
+LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, but slower plans
+_PAIR_COST = 3  # a pair of lines in the join on baskets, in rows of the join on words
+
+
+class Outlook(NamedTuple):
+    """The work ahead, in rows of words to join."""
+
+    size: int
+    work: float
+
+
+def mine(
+    work: Workspace, data: Encoded, settings: Settings, watch: Callable[[Outlook], None]
+) -> Table:
+    """All frequent itemsets, as (codes, count). `watch` may raise to give the search up."""
+    estimate = work.row("apriori/estimate", data=data, lanes=LANES)
+    by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
+    watch(Outlook(2, min(by_words, by_baskets)))
+    search = _Search(work, data, settings)
+    words = search.start_dense() if by_words <= by_baskets else search.start_sparse()
+    while words and words.rows:
+        watch(Outlook(len(search.levels), search.candidates * words.rows / search.extendable))
+        words = search.extend(words)
+    return search.itemsets()
+
+
+class _Search:
+    def __init__(self, work: Workspace, data: Encoded, settings: Settings) -> None:
+        self.work, self.data, self.settings = work, data, settings
+        self.levels = [work.store("apriori/empty_itemset", baskets=data.baskets.count)]
+        self.found = self.candidates = self.extendable = 0
+
+    def start_dense(self) -> Table | None:
+        """Pack each item's baskets into words, so that pairs are counted like any other level."""
+        bits = self._subquery("item_bits", pairs=self.data.pairs)
+        words = self.work.store("apriori/pack", bits=bits, lanes=LANES)
+        self.work.engine.release_snapshot()
+        if not self._add_level("count_item_words", words=words):
+            return None
+        return self._replace(words, "extendable_words", level=self.levels[-1], words=words)
+
+    def start_sparse(self) -> Table | None:
+        """Count pairs basket by basket, then pack the baskets of each pair's rarer item."""
+        lines = self.work.store("apriori/lines", pairs=self.data.pairs)
+        self.work.engine.release_snapshot()
+        if not self._add_level("count_item_lines", lines=lines):
+            return None
+        pairs = self._subquery("line_pairs", lines=lines, items=self.levels[-1])
+        if not self._add_level("count_pairs", pairs=pairs):
+            return None
+        bits = self._subquery("pair_bits", pairs=pairs, level=self.levels[-1])
+        return self._replace(lines, "pack", bits=bits)
+
+    def extend(self, words: Table) -> Table | None:
+        """Count the next level, and return its words if there is a level after it."""
+        if not self._add_level("count_candidates", level=self.levels[-1], words=words):
+            return None
+        return self._replace(words, "intersect", level=self.levels[-1], words=words)
+
+    def itemsets(self) -> Table:
+        self.work.progress.show("Apriori", f"listing {self.found:,} itemsets")
+        return self.work.store(
+            "apriori/itemsets",
+            levels=self.levels[1:],
+            dictionary=self.data.dictionary,
+            max_size=self.settings.max_size,
+        )
+
+    def _add_level(self, counting: str, **tables: object) -> bool:
+        """Store the next level, and say whether it has candidates to count."""
+        size, settings = len(self.levels), self.settings
+        self.work.progress.show(f"Apriori, level {size}", f"{self.found:,} itemsets so far")
+        level = self.work.store(
+            "apriori/level",
+            counts=self._subquery(counting, size=size, min_count=self.data.min_count, **tables),
+            parents=self.levels[-1],
+            max_optional=MAX_OPTIONAL,
+            limit=settings.max_results - self.found + 1,
+        )
+        self.levels.append(level)
+        room = min((settings.max_size or size + MAX_OPTIONAL) - size, MAX_OPTIONAL)
+        totals = self.work.row(
+            "apriori/totals", level=level, subsets=_subsets_up_to(room), size=size
+        )
+        self.found += totals["itemsets"]
+        self.candidates, self.extendable = totals["candidates"], totals["extendable"]
+        if self.found > settings.max_results or totals["longest"] > longest_itemset(settings):
+            raise too_many_itemsets(settings, self.data.min_count, self.data.baskets.count)
+        return self.candidates > 0 and size != settings.max_size
+
+    def _replace(self, old: Table, template: str, **tables: object) -> Table:
+        new = self.work.store(f"apriori/{template}", lanes=LANES, **tables)
+        self.work.drop(old)
+        return new
+
+    def _subquery(self, template: str, **parameters: object) -> str:
+        return self.work.engine.subquery(f"apriori/{template}", lanes=LANES, **parameters)
+
+
+def _subsets_up_to(room: int) -> list[int]:
+    """For each number of optional items, how many of their subsets have at most `room` items."""
+    return [sum(comb(n, k) for k in range(room + 1)) for n in range(MAX_OPTIONAL + 1)]

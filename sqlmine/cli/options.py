@@ -1,0 +1,74 @@
+"""The flags, in the groups that commands share. A flag that is not given is not passed on."""
+
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from sqlmine.settings import ALGORITHMS, MAX_RESULTS, MIN_CONFIDENCE
+from sqlmine.sources.reading import LAYOUTS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def fraction(text: str) -> float:
+    """`0.01` or `1%`."""
+    try:
+        # In decimal, because 7 / 100 and 0.07 can be different floats.
+        return float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
+    except InvalidOperation:
+        raise ValueError(f"{text!r} is not a fraction such as 0.01 or 1%.") from None
+
+
+def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def switch(flag: str, help: str) -> Callable[[F], F]:
+    return click.option(flag, is_flag=True, default=None, help=help)
+
+
+def database(required: bool) -> Callable[[F], F]:
+    return click.option("--db", "con", metavar="FILE", required=required, help="A DuckDB file.")
+
+
+reading = group(
+    click.option("--basket", multiple=True, metavar="COLUMN", help="The basket key; repeatable."),
+    click.option("--item", metavar="COLUMN", help="The column of items."),
+    click.option("--layout", type=click.Choice(LAYOUTS), help="How the source holds baskets."),
+    click.option("--where", metavar="SQL", help="A condition on the source's rows."),
+)
+thresholds = group(
+    click.option("--min-support", type=fraction, help="Share of the baskets: 0.01 or 1%."),
+    click.option("--min-count", type=int, help="Number of baskets."),
+    click.option("--min-confidence", type=fraction, help=f"Default: {MIN_CONFIDENCE}."),
+    click.option("--min-lift", type=float, help="Keep rules of at least this lift."),
+    click.option("--max-size", type=int, help="Most items in an itemset."),
+    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
+    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+    click.option("--max-results", type=int, help=f"Refuse more than this: {MAX_RESULTS:,}."),
+)
+search = group(
+    click.option("--rules/--no-rules", default=None, help="Find rules, or itemsets only."),
+    click.option("--algorithm", type=click.Choice(ALGORITHMS), help="Default: auto."),
+)
+running = group(
+    click.option("--name", help="Keep the result in --db under this prefix."),
+    switch("--replace", help="Replace the result of that name."),
+    click.option("--progress/--no-progress", default=None, help="Default: on a terminal."),
+    switch("--show-sql", help="Print each statement on standard error."),
+)
+output = group(
+    click.option("--format", type=click.Choice(["table", "csv", "json"]), help="Default: table."),
+    click.option("--output", type=click.Path(path_type=Path), help="Write to this file."),
+    click.option("--top", type=int, metavar="N", help="Default: 20 in a table, else all."),
+    click.option("--order-by", metavar="COLUMN", help="Highest first. Default: lift, or count."),
+)
+condition = click.option("--where", metavar="SQL", help="A condition on the view's columns.")

@@ -1,0 +1,129 @@
+"""What a command prints. Users' text never reaches the terminal as control characters."""
+
+import glob
+import logging
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import click
+
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.results.export import check_target
+from sqlmine.results.handle import Handle
+
+_TABLE_ROWS = 20
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NUMBERS = {
+    "count": "{:,}",
+    "support": "{:.2%}",
+    "confidence": "{:.1%}",
+    "lift": "{:.2f}",
+}
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def tell(text: str, err: bool = True) -> None:
+    click.echo(printable(text), err=err)
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
+
+
+@contextmanager
+def showing_sql() -> Iterator[None]:
+    log, handler = logging.getLogger("sqlmine.sql"), _Teller()
+    log.setLevel(logging.DEBUG)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
+
+
+@dataclass(frozen=True)
+class Printer:
+    format: str | None
+    output: Path | None
+    top: int | None
+    order_by: str | None
+
+    @classmethod
+    def take(cls, arguments: dict[str, Any], source: str) -> Self:
+        """Remove the output flags from a command's arguments, and check them before the work."""
+        printer = cls(*(arguments.pop(name, None) for name in cls.__annotations__))
+        if printer.output:
+            if printer.format == "table":
+                raise UsageError("A table is for the terminal. Leave out --format or --output.")
+            check_target(printer.output, printer.format)
+            inputs = [source, *glob.glob(source, recursive=True), arguments.get("con", "")]  # noqa: PTH207
+            if any(_same_file(printer.output, path) for path in inputs):
+                raise SqlmineError(f"{printer.output} is the input. Choose another --output.")
+        return printer
+
+    def show(self, rows: Handle, where: str | None = None) -> None:
+        as_table = not self.output and self.format in (None, "table")
+        default_top = _TABLE_ROWS if as_table else None
+        chosen = rows.top(default_top if self.top is None else self.top, self.order_by, where)
+        if self.output:
+            chosen.write(self.output, self.format)
+        elif as_table:
+            print_table(chosen, self.order_by)
+        else:
+            with tempfile.TemporaryDirectory(prefix="sqlmine-") as folder:
+                path = Path(folder, "rows")
+                chosen.write(path, self.format)
+                with path.open(encoding="utf-8", newline="") as file:
+                    for block in iter(partial(file.read, 1 << 20), ""):
+                        sys.stdout.buffer.write(printable(block).encode())
+                sys.stdout.buffer.flush()
+
+
+def _same_file(output: Path, other: str) -> bool:
+    try:
+        return output.samefile(Path(other).expanduser())
+    except (OSError, ValueError):  # one of them is no file
+        return False
+
+
+def print_table(handle: Handle, extra: str | None = None) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = handle.to_arrow()
+    if not rows.num_rows:
+        return
+    wanted = ["rule" if "rule" in rows.column_names else "items", *_NUMBERS, str(extra).lower()]
+    names = [name for name in dict.fromkeys(wanted) if name in rows.column_names]
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column(names[0], overflow="fold")
+    for name in names[1:]:
+        table.add_column(name, justify="right", no_wrap=True)
+    for row in rows.select(names).to_pylist():
+        table.add_row(*(Text(_cell(name, value)) for name, value in row.items()))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def _cell(name: str, value: object) -> str:
+    if value is None:
+        return ""
+    if name == "support" and isinstance(value, float) and value < 0.001:
+        return f"{value * 100:.2g}%"
+    if name in _NUMBERS or isinstance(value, float):
+        return _NUMBERS.get(name, "{:.3g}").format(value)
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return printable(text).replace("\n", "\\n").replace("\t", " ")

@@ -1,0 +1,183 @@
+"""DuckDB as an engine."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import duckdb
+import pyarrow as pa
+
+from sqlmine.engines.base import Column, Engine, Kind, Resources, Row, Schema
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.interrupts import run_all
+from sqlmine.quoting import identifier, literal, split_name
+
+T = TypeVar("T")
+_log = logging.getLogger("sqlmine.sql")
+
+_BATCH_ROWS = 1 << 17
+_KINDS: dict[Kind, str] = {
+    "integer": "u?(tiny|small|big)int|u?integer",
+    "number": "u?hugeint|bignum|float|double|decimal",
+    "boolean": "boolean",
+    "text": "varchar",
+    "enum": "enum",
+    "list": "list|array",
+    "nested": "struct|map|union|variant",
+}
+_BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+
+
+class DuckDB(Engine):
+    dialect = "duckdb"
+    con: duckdb.DuckDBPyConnection
+
+    def __init__(self, con: duckdb.DuckDBPyConnection, owned: bool) -> None:
+        self.con = con
+        self._owned = owned
+        self._in_transaction = False
+        self._views: set[str] = set()
+        if owned:
+            con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
+
+    def _run(self, sql: str, action: Callable[[str], T]) -> T:
+        """The one path of all SQL."""
+        _log.debug("%s;\n", sql)
+        with _translated():
+            return run_all([lambda: action(sql)], stop=self.con.interrupt)[0]
+
+    def rows(self, sql: str) -> list[Row]:
+        def fetch(sql: str) -> list[Row]:
+            names = [column[0] for column in self.con.execute(sql).description or ()]
+            return [dict(zip(names, row, strict=True)) for row in self.con.fetchall()]
+
+        return self._run(sql, fetch)
+
+    def arrow(self, select: str) -> pa.Table:
+        return self._run(select, lambda sql: self.con.sql(sql).to_arrow_table())
+
+    def stream(self, select: str, consume: Callable[[Iterator[pa.RecordBatch]], T]) -> T:
+        def read(sql: str) -> T:
+            with self.con.sql(sql).to_arrow_reader(_BATCH_ROWS) as reader:
+                return consume(reader)
+
+        return self._run(select, read)
+
+    def columns(self, select: str) -> list[Column]:
+        with _translated():
+            # Unlike execute(), this would run all but the last of several statements at once.
+            if len(self.con.extract_statements(select)) != 1:
+                raise DatabaseError("Only a single SELECT is allowed; remove the semicolon.")
+            relation = self.con.sql(select)
+            described = zip(relation.columns, relation.types, strict=True)
+            return [Column(name, str(type_), _kind(type_.id)) for name, type_ in described]
+
+    def find_table(self, name: str) -> tuple[str, bool] | None:
+        for parts in ([name], split_name(name)):
+            table = identifier(*parts)
+            # A plain SELECT would also accept a file or a Python variable of that name.
+            with suppress(DatabaseError):
+                [found] = self.rows(
+                    self.render("dialects/duckdb/table", table=table, name=parts[-1])
+                )
+                return table, found["may_be_view"]
+        return None
+
+    def store(self, name: str, select: str) -> int:
+        return int(self.rows(f"create temp table {name} as\n{select}")[0]["Count"])
+
+    def append(self, name: str, select: str) -> int:
+        return int(self.rows(f"insert into {name}\n{select}")[0]["Count"])
+
+    def expose(self, name: str, data: object) -> None:
+        self._views.add(name)
+        with _translated():
+            self.con.register(name, data)
+
+    def view(self, name: str, select: str) -> None:
+        self._views.add(name)
+        self.rows(f"create temp view if not exists {name} as\n{select}")
+
+    def drop(self, name: str) -> None:
+        self.rows(f"drop {'view' if name in self._views else 'table'} if exists temp.{name}")
+
+    def require_idle(self) -> None:
+        # Outside a transaction each statement gets a new id. A probe with BEGIN would abort one.
+        if self.rows("select txid_current()") == self.rows("select txid_current()"):
+            raise SqlmineError(
+                "The DuckDB connection is inside a transaction, which a failed statement would "
+                "abort. Call commit() or rollback() first, or pass con.cursor()."
+            )
+
+    def hold_snapshot(self) -> None:
+        self._in_transaction = True
+        self.rows("begin")
+
+    def release_snapshot(self, keep: bool = True) -> None:
+        if self._in_transaction and keep:
+            self.rows("commit")
+        elif self._in_transaction:
+            with suppress(DatabaseError):  # an interrupt may have come before BEGIN ran
+                self.rows("rollback")
+        self._in_transaction = False
+
+    def schema(self, qualifiers: list[str]) -> Schema:
+        found = self.rows(self.render("dialects/duckdb/schema", qualifiers=qualifiers))
+        if not found:
+            name = ".".join(qualifiers)
+            raise SqlmineError(f'There is no schema "{name}". Create it, or name another.')
+        return Schema(**found[0])
+
+    def objects(self, schema: Schema) -> dict[str, tuple[str, str | None]]:
+        found = self.rows(self.render("dialects/duckdb/objects", schema=schema))
+        return {row["name"].lower(): (row["kind"], row["comment"]) for row in found}
+
+    def publish(
+        self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str], comment: str
+    ) -> None:
+        with self._atomically():
+            for kind, selects in (("table", tables), ("view", views)):
+                for name, select in selects.items():
+                    target = identifier(schema.catalog, schema.name, name)
+                    self.rows(f"create or replace {kind} {target} as\n{select}")
+                    self.rows(f"comment on {kind} {target} is {literal(comment)}")
+
+    def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
+        with self._atomically():
+            for name, kind in kinds.items():
+                self.rows(f"drop {kind} {identifier(schema.catalog, schema.name, name)}")
+
+    @contextmanager
+    def _atomically(self) -> Iterator[None]:
+        try:
+            self.hold_snapshot()
+            yield
+            self.release_snapshot()
+        finally:
+            self.release_snapshot(keep=False)
+
+    def resources(self) -> Resources:
+        [setting] = self.rows(
+            "select current_setting('threads') as threads, current_setting('memory_limit') as limit"
+        )
+        amount, unit = setting["limit"].split()
+        return Resources(setting["threads"], int(float(amount) * _BYTES[unit]))
+
+    def close(self) -> None:
+        if self._owned:
+            self.con.close()
+
+
+def _kind(type_id: str) -> Kind:
+    return next((kind for kind, ids in _KINDS.items() if re.fullmatch(ids, type_id)), "other")
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, pa.ArrowException, OSError) as error:
+        # What follows the message quotes our SQL, which the user did not write.
+        raise DatabaseError(re.split(r"\n+LINE \d+:", str(error))[0].strip()) from error

@@ -1,0 +1,127 @@
+"""Itemsets as the search finds them, and their expansion into Arrow.
+
+A family is some required items with any subset of some optional ones; all its itemsets have one
+count. Families are small, so a search that finds too many is refused before memory is spent.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.fpgrowth.compiling import Array, kernel, step
+
+FAMILIES, MEMBERS, ITEMSETS, CODES = range(4)
+BATCH_ITEMSETS = 1 << 16
+SCHEMA = pa.schema({"codes": pa.list_(pa.int32()), "count": pa.int64()})
+
+
+class Families(NamedTuple):
+    members: Array  # family after family, ascending: code * 2, plus 1 if optional
+    ends: Array  # per family: where its members end
+    counts: Array  # per family
+    totals: Array  # FAMILIES, MEMBERS; and the ITEMSETS and CODES of their expansion
+
+
+def no_families(items: int) -> Families:
+    return Families(
+        np.empty(8 * BATCH_ITEMSETS + items, np.uint32),
+        np.empty(BATCH_ITEMSETS, np.uint32),
+        np.empty(BATCH_ITEMSETS, np.uint32),
+        np.zeros(4, np.int64),
+    )
+
+
+def take_all(found: Families) -> Families:
+    """Move the families to arrays of their own size, and leave the buffers empty."""
+    families, members = found.totals[FAMILIES], found.totals[MEMBERS]
+    taken = Families(
+        found.members[:members].copy(),
+        found.ends[:families].copy(),
+        found.counts[:families].copy(),
+        found.totals.copy(),
+    )
+    found.totals[:] = 0
+    return taken
+
+
+@step
+def is_full(found: Families, items: int) -> bool:
+    totals = found.totals
+    return bool(totals[ITEMSETS] >= BATCH_ITEMSETS or totals[MEMBERS] + items > len(found.members))
+
+
+@step
+def record(found: Families, members: Array, count: int, max_size: int) -> None:
+    """Add a family. Only the low 32 bits of a member are kept."""
+    totals = found.totals
+    target = found.members[totals[MEMBERS] :]
+    optional = 0
+    for position in range(len(members)):
+        target[position] = members[position] & 0xFFFFFFFF
+        optional += members[position] & 1
+    totals[MEMBERS] += len(members)
+    found.ends[totals[FAMILIES]] = totals[MEMBERS]
+    found.counts[totals[FAMILIES]] = count
+    totals[FAMILIES] += 1
+    required = len(members) - optional
+    ways = 1
+    for chosen in range(min(optional, max_size - required) + 1):
+        if chosen:
+            ways = ways * (optional - chosen + 1) // chosen
+        totals[ITEMSETS] += ways
+        totals[CODES] += ways * (required + chosen)
+
+
+def to_arrow(found: Families, max_size: int) -> pa.RecordBatch:
+    rows, size = int(found.totals[ITEMSETS]), int(found.totals[CODES])
+    # Arrow's pool reuses its pages; fresh ones from NumPy cost more to fault in than to fill.
+    offsets, codes = pa.allocate_buffer(4 * (rows + 1)), pa.allocate_buffer(4 * (size + 1))
+    counts = pa.allocate_buffer(8 * rows)
+    expand(
+        found,
+        max_size,
+        np.frombuffer(offsets, np.int32),
+        np.frombuffer(codes, np.int32),
+        np.frombuffer(counts, np.int64),
+    )
+    values = pa.Array.from_buffers(pa.int32(), size, [None, codes])
+    lists = pa.Array.from_buffers(SCHEMA.types[0], rows, [None, offsets], children=[values])
+    return pa.record_batch([lists, pa.Array.from_buffers(pa.int64(), rows, [None, counts])], SCHEMA)
+
+
+@kernel
+def expand(found: Families, max_size: int, offsets: Array, codes: Array, counts: Array) -> None:
+    """Write every itemset of every family into the buffers of an Arrow list column."""
+    row = size = start = 0
+    offsets[0] = 0
+    for family in range(len(found.ends)):
+        members = found.members[start : found.ends[family]]
+        start += len(members)
+        optional = 0
+        for member in members:
+            optional += int(member & 1)
+        subset = 0
+        while subset < 1 << optional:
+            if len(members) > max_size and len(members) - optional + _ones(subset) > max_size:
+                subset += subset & -subset  # every number before this one has those bits too
+                continue
+            choices = subset
+            for member in members:
+                is_optional = int(member & 1)
+                codes[np.uint64(size)] = member >> 1
+                size += (choices | ~is_optional) & 1
+                choices >>= is_optional
+            counts[row] = found.counts[family]
+            row += 1
+            offsets[row] = size
+            subset += 1
+
+
+@step
+def _ones(bits: int) -> int:
+    ones = 0
+    while bits:
+        bits &= bits - 1
+        ones += 1
+    return ones

@@ -1,0 +1,218 @@
+"""The depth-first search of FP-Growth, as a kernel that can pause, resume and be divided.
+
+Its whole state is in arrays: a frame for each tree on the way down, and the itemset so far.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.fpgrowth.compiling import Array, kernel, step
+from sqlmine.fpgrowth.families import Families, is_full, record
+from sqlmine.fpgrowth.tree import (
+    CODE,
+    END,
+    FIRST,
+    SUPPORT,
+    Paths,
+    Tree,
+    count_nodes,
+    insert_items,
+    pattern_base,
+)
+
+# A frame visits the items NEXT, NEXT - STRIDE, ... down to LAST of the tree whose header starts
+# at BASE. The next tree's header and nodes start at FREE_SLOT and FREE_NODE.
+NEXT, STRIDE, LAST, BASE, FREE_SLOT, FREE_NODE = range(6)
+DEPTH, SIZE = range(2)
+DONE, PAUSED, FULL, NEEDS_ROOM, TOO_LONG = range(5)
+
+_LOW = 0xFFFFFFFF
+
+
+class Limits(NamedTuple):
+    min_count: int
+    max_size: int
+    max_optional: int
+    longest: int  # an itemset longer than this has too many subsets
+
+
+class Stack(NamedTuple):
+    trees: Tree  # the conditional trees, one after another; all share the root node
+    frames: Array
+    members: Array  # by code: the depth that added it << 32, plus its value in a family
+    position: Array  # DEPTH, and the SIZE of members
+
+
+class Scratch(NamedTuple):
+    entry_paths: Array
+    entry_items: Array
+    paths: Paths
+    tallies: Array  # per item of a pattern base: entries << 32, plus support; else 0
+    seen: Array  # the items that have a tally
+    frequent: Array  # support << 32, plus item
+    cursors: Array  # per item of a pattern base: where its next holder goes
+
+
+@kernel
+def grow(
+    root: Tree, stack: Stack, scratch: Scratch, found: Families, limits: Limits, effort: int
+) -> int:
+    """Record frequent itemsets until the search is done or must stop, and say why it did."""
+    depth, size = stack.position[DEPTH], stack.position[SIZE]
+    status = DONE
+    while depth >= 0:
+        frame = stack.frames[depth]
+        item = frame[NEXT]
+        if item < frame[LAST]:
+            depth -= 1
+            continue
+        if effort < 0 or is_full(found, len(root.header)):
+            status = PAUSED if effort < 0 else FULL
+            break
+        tree = stack.trees if depth else root
+        slot = frame[BASE] + item
+        count = tree.header[slot, SUPPORT]
+        if count < limits.min_count:  # repeats in baskets made it look frequent
+            frame[NEXT] -= frame[STRIDE]
+            continue
+
+        entries = 0
+        if depth + 1 < limits.max_size:
+            entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
+        if entries < 0 or not _has_room(stack.trees, frame, entries, item):
+            status = NEEDS_ROOM
+            break
+        frame[NEXT] -= frame[STRIDE]
+        effort -= entries + 20
+
+        size = _leave_sibling(stack.members, size, depth)
+        size = _add_member(stack.members, size, depth, tree.header[slot, CODE] * 2)
+        weights = tree.counts[tree.header[slot, FIRST] : tree.header[slot, END]]
+        seen = scratch.seen[: _tally(scratch, entries, weights)]
+        frequent = 0
+        for other in seen:
+            support = scratch.tallies[other] & _LOW
+            if support == count and size - depth - 1 < limits.max_optional:
+                code = tree.header[frame[BASE] + other, CODE]
+                size = _add_member(stack.members, size, depth, code * 2 + 1)
+            else:
+                scratch.frequent[frequent] = support << 32 | other
+                frequent += int(support >= limits.min_count)
+        if size > limits.longest:
+            status = TOO_LONG
+            break
+        record(found, stack.members[:size], count, limits.max_size)
+
+        if frequent:
+            depth += 1
+            with_nodes = frequent > 1 and depth + 1 < limits.max_size
+            if with_nodes:
+                _sort_descending(scratch.frequent[:frequent])
+            _push_header(tree, stack, depth, scratch.frequent[:frequent])
+            if with_nodes:
+                _group_by_item(scratch, entries, seen, frequent)
+                _build_nodes(stack.trees, stack.frames[depth], scratch.paths, weights)
+        for other in seen:
+            scratch.tallies[other] = 0
+    stack.position[DEPTH], stack.position[SIZE] = depth, size
+    return status
+
+
+@step
+def _has_room(trees: Tree, frame: Array, nodes: int, items: int) -> bool:
+    return bool(
+        frame[FREE_NODE] + nodes < len(trees.nodes) and frame[FREE_SLOT] + items < len(trees.header)
+    )
+
+
+@step
+def _leave_sibling(members: Array, size: int, depth: int) -> int:
+    """Remove the members that were added at this depth or below."""
+    kept = 0
+    for member in members[:size]:
+        members[np.uint64(kept)] = member
+        kept += int(member >> 32 < depth)
+    return kept
+
+
+@step
+def _add_member(members: Array, size: int, depth: int, value: int) -> int:
+    position = size
+    while position and members[position - 1] & _LOW > value:
+        members[position] = members[position - 1]
+        position -= 1
+    members[position] = depth << 32 | value
+    return size + 1
+
+
+@step
+def _tally(scratch: Scratch, entries: int, weights: Array) -> int:
+    """Add up each item of the pattern base, and return how many items there are."""
+    seen = 0
+    for entry in range(entries):
+        item = scratch.entry_items[entry]
+        tally = scratch.tallies[item]
+        scratch.seen[np.uint64(seen)] = item
+        seen += int(tally == 0)
+        scratch.tallies[item] = tally + (1 << 32) + int(weights[scratch.entry_paths[entry]])
+    return seen
+
+
+@step
+def _sort_descending(values: Array) -> None:
+    """Shell sort: most lists are a handful of items, and NumPy's sort would allocate."""
+    gap = 1
+    while gap < len(values) // 9:
+        gap = 3 * gap + 1
+    while gap:
+        for end in range(gap, len(values)):
+            value, position = values[end], end
+            while position >= gap and values[position - gap] < value:
+                values[position] = values[position - gap]
+                position -= gap
+            values[position] = value
+        gap //= 3
+
+
+@step
+def _push_header(tree: Tree, stack: Stack, depth: int, frequent: Array) -> None:
+    """Start the conditional tree of these items of `tree`: its frame, and a header table."""
+    above, frame = stack.frames[depth - 1], stack.frames[depth]
+    base = above[FREE_SLOT]
+    for item in range(len(frequent)):
+        entry = stack.trees.header[base + item]
+        entry[FIRST] = entry[END] = 0
+        entry[SUPPORT] = frequent[item] >> 32
+        entry[CODE] = tree.header[above[BASE] + (frequent[item] & _LOW), CODE]
+    frame[NEXT], frame[STRIDE], frame[LAST] = len(frequent) - 1, 1, 0
+    frame[BASE], frame[FREE_SLOT], frame[FREE_NODE] = base, base + len(frequent), above[FREE_NODE]
+
+
+@step
+def _group_by_item(scratch: Scratch, entries: int, seen: Array, frequent: int) -> None:
+    """Sort the frequent entries of the pattern base by their item's place in the new tree."""
+    paths, cursors = scratch.paths, scratch.cursors
+    for other in seen:
+        cursors[other] = 0  # place 0 takes the entries that are left out
+    end = 1
+    for item in range(frequent):
+        other = scratch.frequent[item] & _LOW
+        paths.starts[item] = cursors[other] = end
+        end += scratch.tallies[other] >> 32
+        paths.ends[item] = end
+    for entry in range(entries):
+        other = scratch.entry_items[entry]
+        cursor = cursors[other]
+        paths.holders[cursor] = scratch.entry_paths[entry]
+        cursors[other] = cursor + int(cursor != 0)
+
+
+@step
+def _build_nodes(trees: Tree, frame: Array, paths: Paths, weights: Array) -> None:
+    tips = paths.tips[: len(weights)]
+    tips[:] = 0
+    trees.counts[0] = 0
+    first = frame[FREE_NODE]
+    frame[FREE_NODE] = insert_items(trees, frame[BASE], frame[LAST], frame[NEXT] + 1, paths, first)
+    count_nodes(trees, first, frame[FREE_NODE], tips, weights)

@@ -1,0 +1,57 @@
+"""Runs native code off the main thread, so that Ctrl-C is answered at once."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) -> list[T]:
+    """Run each job in a thread of its own, and return what they return.
+
+    On Ctrl-C or an error, `stop` is called until every job has ended. Jobs that have no way
+    to stop are left to finish alone.
+    """
+    outcomes: list[Future[T]] = []
+    try:
+        for job in jobs:
+            outcome: Future[T] = Future()
+            outcomes.append(outcome)
+            threading.Thread(target=_settle, args=(outcome, job), daemon=True).start()
+        return [outcome.result() for outcome in outcomes]
+    finally:
+        for outcome in outcomes:
+            while stop and not outcome.cancel() and not _ends_soon(outcome):
+                stop()
+
+
+def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int) -> list[U]:
+    """The results, in no particular order, of brief calls that release the GIL."""
+
+    def share(thread: int) -> list[U]:
+        return [function(value) for value in values[thread::threads]]
+
+    if len(values) < 2:
+        return share(0)
+    jobs = [partial(share, thread) for thread in range(min(threads, len(values)))]
+    return [result for results in run_all(jobs, stop=None) for result in results]
+
+
+def _settle(outcome: Future[T], job: Callable[[], T]) -> None:
+    if outcome.set_running_or_notify_cancel():
+        try:
+            outcome.set_result(job())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+
+def _ends_soon(outcome: Future[T]) -> bool:
+    try:
+        outcome.exception(timeout=0.01)
+    except (TimeoutError, KeyboardInterrupt):  # a second Ctrl-C must not cut the clean-up short
+        return False
+    return True

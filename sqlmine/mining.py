@@ -1,0 +1,58 @@
+"""mine(): source -> lines -> itemsets -> rules -> views."""
+
+import warnings
+
+from sqlmine.algorithms import find_itemsets
+from sqlmine.engines.connections import Connection, connect
+from sqlmine.errors import SqlmineWarning, UsageError
+from sqlmine.results.result import Result, finish
+from sqlmine.results.stored import Place
+from sqlmine.results.summary import summarize
+from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Settings
+from sqlmine.sources import read_lines
+from sqlmine.sources.reading import Reading
+from sqlmine.workspace import Workspace
+
+
+def mine(
+    source: object,
+    con: Connection = None,
+    *,
+    basket: str | list[str] | None = None,
+    item: str | None = None,
+    layout: str | None = None,
+    where: str | None = None,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    min_confidence: float = MIN_CONFIDENCE,
+    min_lift: float | None = None,
+    max_size: int | None = None,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+    rules: bool = True,
+    algorithm: str = "auto",
+    name: str | None = None,
+    replace: bool = False,
+    max_results: int = MAX_RESULTS,
+    progress: bool | None = None,
+) -> Result:
+    """Find the frequent itemsets of `source`, and the rules among them.
+
+    `source` is a table, a view, a SELECT, a file or an iterable of baskets. `con` is the DuckDB
+    connection or file to work in; by default a private one in memory. With `name` the result
+    stays in the database as the views `<name>_itemsets`, `<name>_rules` and `<name>_summary`.
+    docs/reference.md describes every argument.
+    """
+    reading, settings = Reading.pick(locals()), Settings.pick(locals())
+    if min_support is None and min_count is None:
+        raise UsageError("Pass min_support (such as 0.01) or min_count (a number of baskets).")
+    with connect(con, "read" if name is None else "create") as engine:
+        place = None if name is None else Place.claim(engine, name, replace)
+        with Workspace(engine, progress) as work:
+            lines = read_lines(work, source, reading)
+            found = find_itemsets(work, lines, settings)
+            summary = summarize(work, lines, found, settings)
+            result = finish(work, found.table, found.data.dictionary, summary, place)
+    if not found.table.rows:
+        warnings.warn(summary["notes"][0], SqlmineWarning, stacklevel=2)
+    return result

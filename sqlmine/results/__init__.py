@@ -1,0 +1,1 @@
+"""Results: where they are kept, and what is asked of them."""

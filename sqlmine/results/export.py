@@ -1,0 +1,45 @@
+"""Writes rows to a file, whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+
+from sqlmine.engines.base import Engine
+from sqlmine.engines.connections import connect
+from sqlmine.errors import SqlmineError, UsageError
+
+FORMATS = ("csv", "json")
+
+
+def check_target(path: Path, format: str | None) -> str:
+    """The format to write, which by default is the path's ending."""
+    format = format or path.suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        endings = ", ".join(f".{name}" for name in FORMATS)
+        raise UsageError(f"Cannot tell the format of {path}. End its name in one of {endings}.")
+    if not path.absolute().parent.is_dir():
+        raise SqlmineError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
+    if path.exists() and not path.is_file():
+        raise SqlmineError(f"{path} is not a regular file. Give the name of a file to write.")
+    return format
+
+
+def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
+    format = check_target(path, format)
+    path = path.resolve()
+    # Beside the target, so that the finished file takes its place in one step.
+    with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
+        draft = Path(folder, "rows")
+        with connect(None, "read") as writer:
+            engine.stream(select, lambda reader: _copy(writer, reader, draft, format))
+        writer.close()
+        draft.replace(path)
+
+
+def _copy(writer: Engine, reader: Iterator[pa.RecordBatch], path: Path, format: str) -> None:
+    """A private DuckDB does the writing, so that every engine's rows come out the same."""
+    writer.expose("rows", reader)
+    columns = writer.columns("select * from rows")
+    writer.rows(writer.render(f"export/{format}", rows="rows", columns=columns, path=path))

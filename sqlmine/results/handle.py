@@ -1,0 +1,132 @@
+"""A lazy handle on rows in the database."""
+
+from collections.abc import Callable
+from functools import cached_property
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import pyarrow as pa
+
+from sqlmine.engines.base import Engine
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.results.export import export
+from sqlmine.settings import check_count
+from sqlmine.workspace import temporary_name
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+
+_TIE_BREAKS = {"count": "desc", "antecedent": "asc", "consequent": "asc", "items": "asc"}
+
+
+class Owner:
+    """Holds the temporary objects of one result, so that dropping it leaves nothing."""
+
+    def __init__(self, engine: Engine, names: list[str]) -> None:
+        self._engine = engine
+        self.names = names
+        self.dropped = False
+
+    @property
+    def engine(self) -> Engine:
+        if self.dropped:
+            raise SqlmineError("This result was dropped. Mine again to get a new one.")
+        return self._engine
+
+    def drop(self) -> None:
+        while self.names:
+            self._engine.drop(self.names.pop())
+        self.dropped = True
+
+
+class Handle:
+    """Rows that stay in the database until they are asked for. `str()` gives their name in SQL."""
+
+    def __init__(
+        self,
+        owner: Owner,
+        select: str,
+        name: str | None = None,
+        shortcut: Callable[[], pa.Table] | None = None,
+    ) -> None:
+        self._owner, self._select, self._shortcut = owner, select, shortcut
+        self._stored = name is not None
+        self._name = name or temporary_name("view")
+
+    def __str__(self) -> str:
+        if not self._stored:
+            if self._name not in self._owner.names:
+                self._owner.names.append(self._name)
+            self._owner.engine.view(self._name, self._select)
+        return self._name
+
+    def __repr__(self) -> str:
+        return f"<sqlmine.Handle: {len(self):,} rows of {', '.join(self.columns)}>"
+
+    def __len__(self) -> int:
+        engine = self._owner.engine
+        return int(engine.rows(engine.render("results/count", relation=self._relation))[0]["count"])
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [column.name for column in self._owner.engine.columns(self._select)]
+
+    def to_arrow(self) -> pa.Table:
+        engine = self._owner.engine
+        return self._shortcut() if self._shortcut else engine.arrow(self._select)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        _require("pandas")
+        return self.to_arrow().to_pandas()
+
+    def to_polars(self) -> "polars.DataFrame":
+        _require("polars")
+        import polars
+
+        return cast(polars.DataFrame, polars.from_arrow(self.to_arrow()))
+
+    def write(self, path: str | PathLike[str], format: str | None = None) -> None:
+        """Write the rows to a file, whole or not at all. The path's ending picks the format."""
+        export(self._owner.engine, self._select, Path(path).expanduser(), format)
+
+    def top(
+        self,
+        n: int | None = 10,
+        order_by: str | None = None,
+        where: str | None = None,
+        *,
+        ascending: bool = False,
+    ) -> "Handle":
+        """The n rows that are highest in a column, of those that meet a SQL condition.
+
+        The column is lift by default, or count where there is no lift. `n=None` sorts all rows.
+        """
+        if n is not None:
+            check_count("n", n)
+        engine = self._owner.engine
+        by_name = {column.lower(): column for column in self.columns}
+        default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
+        column = by_name.get(str(order_by or default).lower())
+        if column is None:
+            raise UsageError(f"order_by is one of {', '.join(self.columns)}; got {order_by!r}.")
+        order = [(column, "asc" if ascending else "desc")]
+        order += [tie for tie in _TIE_BREAKS.items() if tie[0] in by_name and tie[0] != column]
+        select = engine.render(
+            "results/top", relation=self._relation, where=where, order=order, n=n
+        )
+        if where:
+            engine.require_idle()
+            engine.columns(select)  # a mistake in `where` is reported here, not at the first use
+        return Handle(self._owner, select)
+
+    @property
+    def _relation(self) -> str:
+        return f"(\n{self._select}\n)"
+
+
+def _require(library: str) -> None:
+    if find_spec(library) is None:
+        raise SqlmineError(f"{library} is not installed. Run: pip install {library}")

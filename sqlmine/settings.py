@@ -1,0 +1,102 @@
+"""The arguments that say what to mine, checked before any work starts."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
+from typing import Any, Self
+
+from sqlmine.errors import UsageError
+
+ALGORITHMS = ("auto", "apriori", "fpgrowth")
+MAX_RESULTS = 50_000_000
+MIN_CONFIDENCE = 0.1
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """A group of keyword arguments that travel together."""
+
+    @classmethod
+    def pick(cls, arguments: Mapping[str, Any]) -> Self:
+        names = {field.name for field in fields(cls)}
+        return cls(**{name: value for name, value in arguments.items() if name in names})
+
+
+@dataclass(frozen=True)
+class Settings(Arguments):
+    min_support: float | None = None
+    min_count: int | None = None
+    min_confidence: float = MIN_CONFIDENCE
+    min_lift: float | None = None
+    max_size: int | None = None
+    max_antecedent: int | None = None
+    max_consequent: int | None = None
+    rules: bool = True
+    algorithm: str = "auto"
+    max_results: int = MAX_RESULTS
+
+    def __post_init__(self) -> None:
+        if self.min_support is not None:
+            _check_support(self.min_support)
+        _check_confidence(self.min_confidence)
+        if self.min_lift is not None and not _between(self.min_lift, 0, math.inf):
+            raise UsageError(
+                f"min_lift is a number, 0 or more; got {self.min_lift!r}. "
+                "Pass 1 to keep the rules that do as well as chance."
+            )
+        for name in ("min_count", "max_size", "max_antecedent", "max_consequent"):
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name))
+        check_count("max_results", self.max_results)
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
+        check_choice("rules", self.rules, (True, False))
+
+    def threshold(self, baskets: int) -> int:
+        """The smallest count that is frequent among so many baskets."""
+        count = self.min_count or 1
+        if self.min_support is not None and baskets:
+            # The product can round either way, so judge by the division that the views show.
+            near = math.ceil(self.min_support * baskets)
+            reaching = (c for c in (near - 1, near, near + 1) if c / baskets >= self.min_support)
+            count = max(count, next(reaching))
+        return int(count)
+
+
+def check_count(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        fraction = name == "min_count" and _between(value, 0, 1) and value
+        remedy = f" For a share of the baskets pass min_support={value}." if fraction else ""
+        raise UsageError(f"{name} is a whole number, 1 or more; got {value!r}.{remedy}")
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} is one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def _between(value: object, low: float, high: float) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and low <= float(value) <= high
+
+
+def _check_support(support: float) -> None:
+    if _between(support, 0, 1) and support > 0:
+        return
+    remedy = "For 1% pass 0.01; to keep every itemset pass min_count=1."
+    if _between(support, 1, 100):
+        remedy = (
+            f"For {support:g}% pass {support / 100:g}; "
+            f"for {math.ceil(support)} baskets pass min_count={math.ceil(support)}."
+        )
+    elif _between(support, 100, 1e18):
+        remedy = f"For a number of baskets pass min_count={math.ceil(support)}."
+    raise UsageError(f"min_support is a fraction in (0, 1]; got {support!r}. {remedy}")
+
+
+def _check_confidence(confidence: float) -> None:
+    if not _between(confidence, 0, 1):
+        percent = confidence if _between(confidence, 1, 100) else 50
+        raise UsageError(
+            f"min_confidence is a fraction in [0, 1]; got {confidence!r}. "
+            f"For {percent:g}% pass {percent / 100:g}."
+        )

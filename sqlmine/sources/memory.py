@@ -1,0 +1,36 @@
+"""Sources that are Python objects."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from sqlmine.errors import SqlmineError
+from sqlmine.sources.source import Source
+from sqlmine.workspace import Workspace
+
+
+def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:
+    """An iterable of baskets, as one column of arrays."""
+    baskets = list(baskets.values() if isinstance(baskets, Mapping) else baskets)
+    for kind in set(map(type, baskets)):
+        if issubclass(kind, str | bytes | Mapping) or not issubclass(kind, Iterable):
+            raise SqlmineError(
+                f"Each basket is a list, tuple or set of items; got a {kind.__name__}. "
+                'For example: [["bread", "milk"], ["bread"]].'
+            )
+    baskets = list(map(list, baskets))
+    try:
+        items = pa.array(baskets, from_pandas=True)  # NaN is a missing item, as in pandas
+    except (pa.ArrowException, OverflowError) as error:
+        kinds = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
+        names = " and ".join(sorted(kind.__name__ for kind in kinds))
+        raise SqlmineError(
+            f"The items must be single values of one type; got {names}. "
+            "Convert them, for example with str()."
+        ) from error
+    if items.type in (pa.null(), pa.list_(pa.null())):
+        items = items.cast(pa.list_(pa.string()))
+    name = work.expose("baskets", pa.table({"items": items}))
+    return Source("a Python iterable", name, work.engine.columns(f"from {name}"), rescannable=True)

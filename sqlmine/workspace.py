@@ -1,0 +1,117 @@
+"""The one owner of a run's scratch tables and files."""
+
+import itertools
+import secrets
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+
+from sqlmine.engines.base import Engine, Resources, Row
+from sqlmine.errors import DatabaseError
+from sqlmine.progress import Progress
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: int
+    arrow: pa.Table | None = None  # the rows themselves, where the database only borrows them
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def temporary_name(label: str) -> str:
+    return f"sqlmine_{secrets.token_hex(4)}_{label}"
+
+
+class Workspace:
+    """Drops what it made, on success, error and Ctrl-C alike, and nothing else."""
+
+    def __init__(self, engine: Engine, progress: bool | None = False) -> None:
+        self.engine = engine
+        self.progress = Progress(progress)
+        self._prefix = temporary_name("")
+        self._numbers = itertools.count(1)
+        self._scratch: list[str] = []
+        self._files = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._files:
+            self.progress.close()
+            self.engine.release_snapshot(keep=False)
+            while self._scratch:
+                with suppress(KeyboardInterrupt):  # the run is over; finish tidying
+                    with suppress(DatabaseError):  # it would hide the error that ended the run
+                        self.engine.drop(self._scratch[-1])
+                    self._scratch.pop()
+
+    @cached_property
+    def resources(self) -> Resources:
+        return self.engine.resources()
+
+    @cached_property
+    def folder(self) -> Path:
+        return Path(self._files.enter_context(tempfile.TemporaryDirectory(prefix="sqlmine-")))
+
+    def row(self, template: str, **parameters: object) -> Row:
+        [row] = self.engine.rows(self.engine.render(template, **parameters))
+        return row
+
+    def store(self, template: str, **parameters: object) -> Table:
+        return self.store_select(Path(template).name, self.engine.render(template, **parameters))
+
+    def store_select(self, label: str, select: str) -> Table:
+        name = self._claim(label)
+        return Table(name, self.engine.store(name, select))
+
+    def append(self, table: Table, select: str) -> Table:
+        return Table(table.name, table.rows + self.engine.append(table.name, select))
+
+    def expose(self, label: str, data: object) -> str:
+        name = self._claim(label)
+        self.engine.expose(name, data)
+        return name
+
+    def load(self, label: str, parts: Iterable[pa.Table], budget: int) -> Table:
+        """Lend one or more Arrow tables to the database, or copy them in once past the budget."""
+        held: list[pa.Table] = []
+        held_bytes = 0
+        table = None
+        for part in parts:
+            held.append(part)
+            held_bytes += part.get_total_buffer_size()
+            if table or held_bytes > budget:
+                lent = self.expose(label, pa.concat_tables(held))
+                select = f"select * from {lent}"
+                table = self.append(table, select) if table else self.store_select(label, select)
+                self.drop(lent)
+                held.clear()
+        if table:
+            return table
+        whole = pa.concat_tables(held)
+        return Table(self.expose(label, whole), whole.num_rows, whole)
+
+    def drop(self, *tables: Table | str) -> None:
+        for table in tables:
+            self.engine.drop(str(table))
+            self._scratch.remove(str(table))
+
+    def hand_over(self, *tables: Table) -> list[str]:
+        """Give up these tables to a new owner, who must drop them."""
+        names = list(dict.fromkeys(map(str, tables)))
+        self._scratch = [name for name in self._scratch if name not in names]
+        return names
+
+    def _claim(self, label: str) -> str:
+        self._scratch.append(f"{self._prefix}{next(self._numbers)}_{label}")
+        return self._scratch[-1]
