@@ -1,0 +1,1 @@
+"""Example data, and a generator of more."""

@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+
+ROOT = Path(__file__).parent.parent
+TEXTBOOK = [line.split(",") for line in (ROOT / "datasets/textbook.csv").read_text().split()]
+LONG = {"basket": "basket", "item": "item"}
+REFERENCE = Path(os.environ.get("SQLMINE_REFERENCE", ROOT.parent / "shared"))
+
+needs_reference = pytest.mark.skipif(
+    not (REFERENCE / "expected").is_dir(),
+    reason="the public data sets are absent; SQLMINE_REFERENCE names their folder",
+)
+
+
+def rows(handle):
+    return handle.to_arrow().to_pylist()
+
+
+def summary(result):
+    [row] = rows(result.summary)
+    return row
+
+
+def itemsets_of(result):
+    found = rows(result.itemsets)
+    counts = {tuple(row["items"]): row["count"] for row in found}
+    assert len(counts) == len(found)
+    return counts
+
+
+def rules_of(result):
+    found = rows(result.rules)
+    counts = {
+        (tuple(row["antecedent"]), tuple(row["consequent"])): (
+            row["count"],
+            row["antecedent_count"],
+            row["consequent_count"],
+        )
+        for row in found
+    }
+    assert len(counts) == len(found)
+    return counts
+
+
+def found(result):
+    return itemsets_of(result), rules_of(result)
+
+
+def create_lines(con, baskets, name="lines"):
+    pairs = [(at, item) for at, basket in enumerate(baskets) for item in basket or [None]]
+    con.register("pairs", pa.table(list(zip(*pairs, strict=True)), names=["basket", "item"]))
+    con.execute(f"create or replace table {name} as from pairs")
+    con.unregister("pairs")
+
+
+def catalog(con):
+    return sorted(
+        con.sql("select table_schema, table_name from information_schema.tables").fetchall()
+    )
+
+
+def run_python(code, *arguments, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", code, *map(str, arguments)],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

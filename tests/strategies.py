@@ -1,0 +1,40 @@
+"""Seeded inputs for the property tests."""
+
+import random
+
+from hypothesis import strategies as st
+
+# Both sides of one 64-bit word, of two, and of a row of words.
+SIZES = [1, 2, 5, 17, 63, 64, 65, 127, 128, 129, 511, 513]
+ALPHABETS = [list(range(-2, 6)), ["a", "B", "é", "b", "007", "7", "it's", "x, y"]]
+
+
+@st.composite
+def baskets(draw, sizes=SIZES, alphabets=ALPHABETS):
+    rng = random.Random(draw(st.integers(0, 2**32)))
+    items = rng.sample(draw(st.sampled_from(alphabets)), draw(st.integers(3, 8)))
+    shares = [rng.choice([0.05, 0.3, 0.5, 0.7, 0.9, 1]) for _ in items]
+    made = []
+    for _ in range(draw(st.sampled_from(sizes))):
+        basket = [item for item, share in zip(items, shares, strict=True) if rng.random() < share]
+        if items[0] in basket:
+            basket.append(items[1])  # an implication, and sometimes a repeat
+        made.append(rng.sample(basket, len(basket)))
+    made[0].append(items[-1])
+    return made
+
+
+@st.composite
+def thresholds(draw, counts, n):
+    """Settings whose thresholds land exactly on a count, a confidence or a lift of the data."""
+    items, count = draw(st.sampled_from(sorted(counts.items())))
+    left, right = counts[items[:1]], counts.get(items[1:], n)
+    optional = {
+        "min_confidence": st.sampled_from([0, count / left, 0.5, 1]),
+        "min_lift": st.sampled_from([1, count * n / (left * right)]),
+        "max_size": st.integers(1, 5),
+        "max_antecedent": st.integers(1, 3),
+        "max_consequent": st.integers(1, 3),
+    }
+    support = st.sampled_from([{"min_count": count}, {"min_support": count / n}, {"min_count": 1}])
+    return draw(support) | draw(st.fixed_dictionaries({}, optional=optional))

@@ -1,0 +1,52 @@
+"""Runs the manual: `python` blocks, and the `$` lines of `console` blocks, in a page's order."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+
+PAGES = sorted([ROOT / "README.md", ROOT / "datasets/README.md", *ROOT.glob("docs/*.md")])
+BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=name)
+def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
+    (tmp_path / "datasets").symlink_to(ROOT / "datasets")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    variables = {}
+    for language, block in BLOCK.findall(page.read_text()):
+        if language == "python":
+            exec(block, variables)
+            continue
+        for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+            command, *shown = example.splitlines()
+            done = subprocess.run(command, shell=True, capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+            printed = [line.split() for line in (done.stderr + done.stdout).splitlines()]
+            for line in shown:
+                assert set(line) <= set("─. ") or line.split() in printed, (line, done)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_flag_is_in_the_reference():
+    from sqlmine.cli import main
+
+    reference = (ROOT / "docs/reference.md").read_text()
+    names = {option.opts[0] for command in main.commands.values() for option in command.params}
+    flags = {name for name in names if name.startswith("--")}
+    spelled = {flag: flag[2:].replace("-", "_") for flag in flags}
+    assert [f for f in flags if f not in reference and f"`{spelled[f]}" not in reference] == []

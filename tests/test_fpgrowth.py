@@ -1,0 +1,94 @@
+"""The tree itself, and the machinery around the kernels."""
+
+import shutil
+
+import numpy as np
+import oracle
+import pyarrow as pa
+import pytest
+from helpers import LONG, ROOT, TEXTBOOK, create_lines, itemsets_of, run_python
+
+import sqlmine
+from sqlmine.fpgrowth import growth, search
+from sqlmine.fpgrowth.loading import build_tree, read_paths
+from sqlmine.fpgrowth.tree import END, FIRST, SUPPORT, pattern_base
+
+ORDER = ["I2", "I1", "I3", "I4", "I5"]
+
+
+def textbook_paths(lines):
+    pairs = [(at, ORDER.index(i)) for at, items in enumerate(TEXTBOOK) for i in items if i in ORDER]
+    batch = pa.record_batch(list(np.array(pairs, np.int32).T), ["basket", "item"])
+    return read_paths(iter([batch]), np.array(lines), len(TEXTBOOK))
+
+
+def test_the_textbook_tree_and_the_conditional_pattern_base_of_i5():
+    tree = build_tree(textbook_paths([7, 6, 6, 2, 2]), np.arange(5))
+    assert tree.header[:, SUPPORT].tolist() == [7, 6, 6, 2, 2]
+    assert (tree.header[:, END] - tree.header[:, FIRST]).tolist() == [1, 2, 3, 2, 2]
+    paths, items = np.empty(99, np.uint32), np.empty(99, np.uint32)
+    size = pattern_base.py_func(tree, 4, paths, items)
+    counts = tree.counts[tree.header[4, FIRST] : tree.header[4, END]]
+    base = {
+        frozenset(ORDER[item] for item in items[:size][paths[:size] == path]): count
+        for path, count in enumerate(counts)
+    }
+    assert base == {frozenset({"I2", "I1"}): 1, frozenset({"I2", "I1", "I3"}): 1}
+
+
+def test_more_lines_than_were_counted_are_refused_rather_than_written_past_the_end():
+    with pytest.raises(sqlmine.SqlmineError, match="source changed"):
+        textbook_paths([7, 6, 6, 2, 1])
+
+
+@pytest.mark.parametrize("threads", [1, 3, 16])
+def test_pausing_dividing_and_enlarging_a_search_changes_nothing(con, monkeypatch, threads):
+    rng = np.random.default_rng(threads)
+    baskets = [np.flatnonzero(rng.random(13) < 0.6).tolist() for _ in range(300)]
+    create_lines(con, baskets)
+    con.execute(f"set threads = {threads}")
+    monkeypatch.setattr(search, "FIRST_CAPACITY", 8)
+    monkeypatch.setattr(search, "PAUSE_AFTER", 50)
+    result = sqlmine.mine("lines", con, **LONG, min_count=3, rules=False, algorithm="fpgrowth")
+    assert itemsets_of(result) == {k: c for k, c in oracle.all_counts(baskets).items() if c >= 3}
+
+
+MINE = """
+import sys, sqlmine
+result = sqlmine.mine("datasets/textbook.csv", min_count=2, algorithm=sys.argv[1])
+print(len(result.itemsets), "numba" in sys.modules)
+"""
+
+
+def test_a_small_job_does_not_import_numba():
+    assert run_python(MINE, "auto") == "13 False\n"
+
+
+def test_a_new_process_loads_the_kernels_from_the_cache():
+    sqlmine.mine(TEXTBOOK, min_count=2, algorithm="fpgrowth")
+    assert growth.grow.signatures
+    hits = "from sqlmine.fpgrowth.growth import grow; print(sum(grow.stats.cache_hits.values()))"
+    assert run_python(MINE + hits, "fpgrowth") == "13 True\n1\n"
+
+
+def test_the_kernels_agree_with_brute_force_as_plain_python():
+    """Without the compiler, an index out of bounds raises."""
+    test = "tests/test_oracle.py::test_itemsets_and_rules_are_those_of_brute_force[fpgrowth]"
+    divided = (
+        "tests/test_fpgrowth.py::"
+        + test_pausing_dividing_and_enlarging_a_search_changes_nothing.__name__
+    )
+    code = "import pytest, sys; sys.exit(pytest.main(['-q', *sys.argv[1:]]))"
+    assert "2 passed" in run_python(code, test, divided + "[3]", NUMBA_DISABLE_JIT="1")
+
+
+def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
+    for folder in ("sqlmine", "sql"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+    # A file where each folder would be stops root too, which permissions do not.
+    blocked = tmp_path / "sqlmine/fpgrowth/__pycache__"
+    blocked.touch()
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{MINE}"
+    folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    assert run_python(code, "fpgrowth", **folders) == "13 True\n"
+    assert not list(tmp_path.rglob("*.nbi"))

@@ -1,0 +1,48 @@
+"""Counts on public data, against those of independent miners."""
+
+import csv
+import json
+
+import pytest
+from helpers import REFERENCE, itemsets_of, needs_reference, rules_of, summary
+
+import sqlmine
+
+pytestmark = needs_reference
+
+
+def expected(name, label):
+    path = REFERENCE / "expected" / name
+    if not path.exists():
+        return []
+    with path.open() as file:
+        cases = json.load(file) if path.suffix == ".json" else list(csv.DictReader(file))
+    return [pytest.param(case, id=label.format(**case)) for case in cases]
+
+
+@pytest.mark.parametrize("case", expected("fimi.csv", "{file} {min_count}"))
+def test_fimi_counts(case, algorithm):
+    path, count = REFERENCE / "data" / case["file"], int(case["min_count"])
+    result = sqlmine.mine(path, min_count=count, rules=False, algorithm=algorithm)
+    assert len(result.itemsets) == int(case["frequent"])
+
+
+@pytest.mark.parametrize("case", expected("files.json", "{file}")[:2])
+def test_business_files(case, algorithm):
+    path = REFERENCE / "data" / case["file"]
+    result = sqlmine.mine(path, **case["arguments"], algorithm=algorithm)
+    assert summary(result)["baskets"] == case["baskets"]
+    assert (len(result.itemsets), len(result.rules)) == (case["itemsets"], case["rules"])
+    assert len(result.derive_rules(max_consequent=1).rules) == case["rules_with_one_consequent"]
+
+
+@pytest.mark.filterwarnings("ignore:Nothing is frequent")
+@pytest.mark.parametrize("case", expected("edge_cases.json", "{case}")[:-2])
+def test_edge_cases(case, algorithm):
+    baskets = [group["items"] for group in case["baskets"] for _ in range(group["times"])]
+    result = sqlmine.mine(baskets, **case["arguments"], algorithm=algorithm)
+    assert summary(result)["baskets"] == case["n"]
+    assert itemsets_of(result) == {tuple(items): count for items, count in case["itemsets"]}
+    assert {sides: counts[0] for sides, counts in rules_of(result).items()} == {
+        (tuple(left), tuple(right)): count for left, right, count in case["rules"]
+    }
