@@ -1,0 +1,1 @@
+"""Times sqlmine beside its peers. docs/performance.md has the method and the results."""

@@ -1,0 +1,29 @@
+"""python -m benchmarks [--fimi FOLDER] [SUITE ...]"""
+
+import argparse
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import contenders, speed
+
+SUITES = {suite.__name__: suite for suite in (speed.itemsets, speed.apriori)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("suites", nargs="*", help=f"default: all of {', '.join(SUITES)}")
+    parser.add_argument("--fimi", type=Path, help="a folder of FIMI files; default: generated data")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no suite {min(unknown)}; choose from {', '.join(SUITES)}")
+    packages = ", ".join(f"{p} {version(p)}" for p in ("duckdb", "numba", "pyfim", "rusket"))
+    print(f"{os.cpu_count()} cores, {platform.machine()}, {packages}")
+    contenders.load_kernels()
+    for name in arguments.suites or SUITES:
+        SUITES[name](arguments.fimi)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Each miner's best route from the DuckDB table `lines` (basket, item) to results in memory.
+
+Digests are (itemsets or rules, the sum of their counts, the sum of their sizes).
+"""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Steps = Iterator[Any]
+
+
+def load_kernels() -> None:
+    import sqlmine
+
+    sqlmine.mine([[1]], min_count=1, algorithm="fpgrowth").close()
+
+
+def sqlmine_(con: Any, source: object = "lines", warm: bool = True, **arguments: Any) -> Steps:
+    import sqlmine
+
+    if warm and arguments.get("algorithm") != "apriori":
+        load_kernels()
+    arguments = {"basket": "basket", "item": "item", "rules": False, **arguments}
+    yield
+    result = sqlmine.mine(source, con, progress=False, **arguments)
+    try:
+        table = (result.rules if arguments["rules"] else result.itemsets).to_arrow()
+        yield
+        sides = ["antecedent", "consequent"] if arguments["rules"] else ["items"]
+        yield len(table), _sum(table["count"]), sum(_sizes(table[side]) for side in sides)
+    finally:
+        result.drop()
+
+
+def pyfim(con: Any, min_count: int, algorithm: str, **options: Any) -> Steps:
+    import fim
+
+    yield
+    baskets = con.sql("select list(item) from lines group by basket").to_arrow_table()[0]
+    baskets = baskets.to_pylist()
+    started = time.perf_counter()
+    found = getattr(fim, algorithm)(baskets, supp=-min_count, **options)
+    yield time.perf_counter() - started
+    if options.get("target") == "r":
+        found = [(left, count) for right, left, count, *_ in found if left]
+        yield len(found), sum(n for _, n in found), sum(len(left) + 1 for left, _ in found)
+    # pyfim leaves out the itemsets of items that are in every basket.
+    everywhere = set.intersection(*map(set, baskets))
+    if everywhere and "target" not in options:
+        found += [(items, len(baskets)) for items in _subsets(everywhere)]
+    elif everywhere and options["target"] == "c":
+        found.append((everywhere, len(baskets)))
+    yield len(found), sum(n for _, n in found), sum(len(items) for items, _ in found)
+
+
+def rusket(con: Any, min_count: int) -> Steps:
+    import rusket
+    import scipy.sparse  # noqa: F401  (imported before the clock starts)
+
+    yield
+    matrix = _matrix(con)
+    started = time.perf_counter()
+    # Half a basket lower: rusket and mlxtend lose itemsets that lie exactly on the threshold.
+    found = rusket.mine(matrix, (min_count - 0.5) / matrix.shape[0], use_colnames=False)
+    yield time.perf_counter() - started
+    yield len(found), _counts(found, matrix), _sizes(pa.array(found["itemsets"]))
+
+
+def mlxtend(con: Any, min_count: int) -> Steps:
+    import pandas
+    from mlxtend.frequent_patterns import fpgrowth
+
+    yield
+    matrix = _matrix(con)
+    frame = pandas.DataFrame(matrix[:, matrix.getnnz(axis=0) >= min_count].toarray())
+    found = fpgrowth(frame, (min_count - 0.5) / len(frame))
+    yield
+    yield len(found), _counts(found, matrix), sum(map(len, found["itemsets"]))
+
+
+def _matrix(con: Any) -> Any:
+    """The sparse one-hot matrix, which is by far rusket's quickest input."""
+    from scipy.sparse import csr_matrix
+
+    def numbers(column: pa.ChunkedArray) -> Any:
+        if pa.types.is_integer(column.type) and pc.max(column).as_py() <= len(column):
+            return column.to_numpy()
+        return column.dictionary_encode().combine_chunks().indices.to_numpy()
+
+    baskets, items = map(numbers, con.sql("select basket, item from lines").to_arrow_table())
+    return csr_matrix((np.ones(len(items), bool), (baskets, items)))
+
+
+def _subsets(items: set[Any]) -> list[list[Any]]:
+    chosen = range(1, 2 ** len(items))
+    return [[x for at, x in enumerate(items) if bits >> at & 1] for bits in chosen]
+
+
+def _counts(found: Any, matrix: Any) -> int:
+    return int(np.rint(found["support"].to_numpy() * matrix.shape[0]).sum())
+
+
+def _sum(column: pa.ChunkedArray) -> int:
+    return int(pc.sum(column).as_py() or 0)
+
+
+def _sizes(lists: pa.ChunkedArray) -> int:
+    return _sum(pc.list_value_length(lists))

@@ -1,0 +1,90 @@
+"""The inputs, each as a Parquet file of (basket, item) rows that is made once."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet
+
+from datasets.generate import order_lines
+
+CACHE = Path(tempfile.gettempdir(), "sqlmine-benchmarks")
+FIMI = {
+    "retail": [89, 9],
+    "T10I4D100K": [100, 20],
+    "mushroom": [1625, 813],
+    "chess": [2557, 1918, 1598],
+    "connect": [60802, 54046],
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    table: Path
+    min_count: int
+    sparse: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.min_count:,}"
+
+
+def cached(name: str, write: Callable[[Path], object]) -> Path:
+    path = CACHE / name
+    if not path.exists():
+        CACHE.mkdir(exist_ok=True)
+        draft = path.with_stem("draft")
+        write(draft)
+        draft.rename(path)
+    return path
+
+
+def from_sql(name: str, select: str) -> Path:
+    return cached(f"{name}.parquet", lambda path: duckdb.execute(f"copy ({select}) to '{path}'"))
+
+
+def from_lines(path: Path, separator: str) -> Path:
+    return from_sql(
+        path.name.split(".")[0],
+        f"""select basket, {"item::integer" if separator == " " else "item"} as item
+        from (
+            select (row_number() over () - 1)::integer as basket,
+                unnest(string_split(trim(line), '{separator}')) as item
+            from read_csv('{path}', columns = {{line: 'varchar'}}, delim = '', header = false)
+        )""",
+    )
+
+
+def generated(rows: int) -> Path:
+    """About so many rows: baskets of ten among 20,000 products."""
+
+    def write(path: Path) -> None:
+        schema = pyarrow.schema({"basket": "int32", "item": "int32"})
+        with pyarrow.parquet.ParquetWriter(path, schema) as file:
+            for chunk in order_lines(rows // 10, products=20_000, mean_size=9):
+                file.write_table(
+                    chunk.select(["order_id", "product_id"]).rename_columns(schema.names)
+                )
+
+    return cached(f"generated_{rows}.parquet", write)
+
+
+def standard_cases(folder: Path | None) -> list[Case]:
+    """The FIMI files of a folder, or generated baskets without one."""
+    if folder is None:
+        return [Case("generated, 1M rows", generated(10**6), count) for count in (100, 20, 5)]
+    cases = []
+    files = {path.name.split(".")[0]: path for path in sorted(folder.glob("*.dat*"))}
+    for name in sorted(files, key=lambda name: [*FIMI, name].index(name)):
+        table = from_lines(files[name], " ")
+        [(rows, baskets, items)] = duckdb.sql(
+            f"select count(*), count(distinct basket), count(distinct item) from '{table}'"
+        ).fetchall()
+        sparse = rows < 0.1 * baskets * items
+        counts = FIMI.get(name, [max(2, int(baskets * (0.005 if sparse else 0.8)))])
+        cases += [Case(name, table, count, sparse) for count in counts]
+    if not cases:
+        raise SystemExit(f"There is no .dat file in {folder}.")
+    return cases
