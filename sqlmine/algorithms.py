@@ -8,11 +8,14 @@ over as soon as that would cost more than the wait.
 import math
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlmine import apriori
-from sqlmine.baskets import Encoded, count_baskets, encode
+from sqlmine.baskets import count_baskets, encode
+from sqlmine.census import Census, measure_extent
+from sqlmine.limits import Goal
 from sqlmine.settings import Settings
 from sqlmine.sources.layouts import Lines
 from sqlmine.workspace import Table, Workspace
@@ -25,7 +28,9 @@ _LINE_COST = 2
 
 class Itemsets(NamedTuple):
     table: Table  # codes, count
-    data: Encoded
+    dictionary: Table  # code, item
+    census: Census
+    min_count: int
     algorithm: str
 
 
@@ -34,31 +39,52 @@ class _WorthTheWait(Exception):
 
 
 def find_itemsets(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
-    data = _read(work, lines, settings)
-    wait = _fpgrowth_wait(settings.algorithm) - data.baskets.lines * _LINE_COST
+    wait = _fpgrowth_wait(settings.algorithm)
+    if wait:
+        with suppress(_WorthTheWait):
+            return _by_apriori(work, lines, settings, wait)
+        work.engine.release_snapshot()
+    return _by_fpgrowth(work, lines, settings)
 
+
+def _by_apriori(work: Workspace, lines: Lines, settings: Settings, wait: float) -> Itemsets:
     def watch(outlook: apriori.Outlook) -> None:
-        if outlook.work > wait:
+        if extent.rows * _LINE_COST + outlook.work > wait:
             raise _WorthTheWait
 
-    if wait > 0:
-        try:
-            return Itemsets(apriori.mine(work, data, settings, watch), data, "apriori")
-        except _WorthTheWait:
-            work.engine.release_snapshot()
-            data = _read(work, lines, settings)  # others may have written to the source since
-    from sqlmine.fpgrowth import miner
-
-    itemsets = Itemsets(miner.mine(work, data, settings), data, "fpgrowth")
-    work.engine.release_snapshot()
-    return itemsets
+    work.engine.hold_snapshot()  # Apriori releases it once it has read the pairs
+    extent = measure_extent(work, lines)
+    watch(apriori.Outlook(1, 0))
+    baskets = count_baskets(work, lines, extent)
+    goal = _goal(settings, baskets.census)
+    data = encode(work, baskets, goal.min_count)
+    table = apriori.mine(work, data, goal, watch)
+    return Itemsets(table, data.dictionary, baskets.census, goal.min_count, "apriori")
 
 
-def _read(work: Workspace, lines: Lines, settings: Settings) -> Encoded:
-    """Encode the source under a snapshot, which lasts until a miner has read the pairs."""
+def _by_fpgrowth(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
+    from sqlmine.fpgrowth import direct, miner, shards
+
+    miner.load_kernels(work)
     work.engine.hold_snapshot()
-    baskets = count_baskets(work, lines)
-    return encode(work, baskets, settings.threshold(baskets.count))
+    extent = measure_extent(work, lines)
+    if direct.applies(work, lines, extent):
+        integers = direct.IntegerLines(work, lines, extent)
+        census, goal = integers.census, _goal(settings, integers.census)
+        dictionary, trees = integers.encode(goal.min_count)
+    else:
+        baskets = count_baskets(work, lines, extent)
+        census, goal = baskets.census, _goal(settings, baskets.census)
+        data = encode(work, baskets, goal.min_count)
+        dictionary, trees = data.dictionary, shards.cut(work, data)
+    table = miner.mine(work, trees, goal)
+    work.engine.release_snapshot()
+    return Itemsets(table, dictionary, census, goal.min_count, "fpgrowth")
+
+
+def _goal(settings: Settings, census: Census) -> Goal:
+    min_count = settings.threshold(census.baskets)
+    return Goal(min_count, census.baskets, settings.max_size, settings.max_results)
 
 
 def _fpgrowth_wait(algorithm: str) -> float:

@@ -10,8 +10,7 @@ from math import comb
 from typing import NamedTuple
 
 from sqlmine.baskets import Encoded
-from sqlmine.limits import MAX_OPTIONAL, longest_itemset, too_many_itemsets
-from sqlmine.settings import Settings
+from sqlmine.limits import MAX_OPTIONAL, Goal
 from sqlmine.workspace import Table, Workspace
 
 LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, but slower plans
@@ -25,14 +24,12 @@ class Outlook(NamedTuple):
     work: float
 
 
-def mine(
-    work: Workspace, data: Encoded, settings: Settings, watch: Callable[[Outlook], None]
-) -> Table:
+def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[Outlook], None]) -> Table:
     """All frequent itemsets, as (codes, count). `watch` may raise to give the search up."""
     estimate = work.row("apriori/estimate", data=data, lanes=LANES)
     by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
     watch(Outlook(2, min(by_words, by_baskets)))
-    search = _Search(work, data, settings)
+    search = _Search(work, data, goal)
     words = search.start_dense() if by_words <= by_baskets else search.start_sparse()
     while words and words.rows:
         watch(Outlook(len(search.levels), search.candidates * words.rows / search.extendable))
@@ -41,9 +38,9 @@ def mine(
 
 
 class _Search:
-    def __init__(self, work: Workspace, data: Encoded, settings: Settings) -> None:
-        self.work, self.data, self.settings = work, data, settings
-        self.levels = [work.store("apriori/empty_itemset", baskets=data.baskets.count)]
+    def __init__(self, work: Workspace, data: Encoded, goal: Goal) -> None:
+        self.work, self.data, self.goal = work, data, goal
+        self.levels = [work.store("apriori/empty_itemset", baskets=goal.baskets)]
         self.found = self.candidates = self.extendable = 0
 
     def start_dense(self) -> Table | None:
@@ -79,30 +76,30 @@ class _Search:
             "apriori/itemsets",
             levels=self.levels[1:],
             dictionary=self.data.dictionary,
-            max_size=self.settings.max_size,
+            max_size=self.goal.max_size,
         )
 
     def _add_level(self, counting: str, **tables: object) -> bool:
         """Store the next level, and say whether it has candidates to count."""
-        size, settings = len(self.levels), self.settings
+        size, goal = len(self.levels), self.goal
         self.work.progress.show(f"Apriori, level {size}", f"{self.found:,} itemsets so far")
         level = self.work.store(
             "apriori/level",
             counts=self._subquery(counting, size=size, min_count=self.data.min_count, **tables),
             parents=self.levels[-1],
             max_optional=MAX_OPTIONAL,
-            limit=settings.max_results - self.found + 1,
+            limit=goal.max_results - self.found + 1,
         )
         self.levels.append(level)
-        room = min((settings.max_size or size + MAX_OPTIONAL) - size, MAX_OPTIONAL)
+        room = min((goal.max_size or size + MAX_OPTIONAL) - size, MAX_OPTIONAL)
         totals = self.work.row(
             "apriori/totals", level=level, subsets=_subsets_up_to(room), size=size
         )
         self.found += totals["itemsets"]
         self.candidates, self.extendable = totals["candidates"], totals["extendable"]
-        if self.found > settings.max_results or totals["longest"] > longest_itemset(settings):
-            raise too_many_itemsets(settings, self.data.min_count, self.data.baskets.count)
-        return self.candidates > 0 and size != settings.max_size
+        if self.found > goal.max_results or totals["longest"] > goal.longest:
+            raise goal.refusal()
+        return self.candidates > 0 and size != goal.max_size
 
     def _replace(self, old: Table, template: str, **tables: object) -> Table:
         new = self.work.store(f"apriori/{template}", lanes=LANES, **tables)

@@ -1,26 +1,20 @@
-"""From a source's rows to what both miners read: integer pairs and a dictionary of items."""
+"""From a source's lines to what both miners read: integer pairs and a dictionary of items."""
 
 from dataclasses import dataclass
 
-from sqlmine.errors import SqlmineError
+from sqlmine.census import Census, Extent
 from sqlmine.sources.layouts import Lines
 from sqlmine.workspace import Table, Workspace
-
-MAX_BASKETS = 2**30  # numbers of baskets are 32-bit, and up to half of them may be unused
 
 
 @dataclass(frozen=True)
 class Baskets:
     """A source's baskets, before any threshold."""
 
+    census: Census
     relation: str  # basket (a number), item; an item may repeat in a basket
-    item_rows: Table  # item, lines
-    count: int  # N
     span: int  # basket numbers are below this
-    rows_read: int
-    rows_left_out: int
-    lines: int
-    line_pairs: float  # pairs of lines that share a basket
+    item_rows: Table  # item, lines
     text_order: bool
 
 
@@ -38,30 +32,23 @@ class Encoded:
     min_count: int
 
 
-def count_baskets(work: Workspace, lines: Lines) -> Baskets:
-    work.progress.show("Counting baskets and items")
-    keys = work.store("baskets/keys", lines=lines)
-    totals = work.row("baskets/totals", keys=keys, lines=lines)
-    count = totals["baskets"]
-    if count > MAX_BASKETS:
-        raise SqlmineError(
-            f"The source has {count:,} baskets, and the limit is {MAX_BASKETS:,}. "
-            "Mine a part of it with where."
-        )
+def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
+    engine = work.engine
+    work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
+    keys, span = None, len(extent.keys or ())
+    if span:
+        unnumbered = engine.subquery("baskets/keys", lines=lines, numbered=False)
+        totals = work.row("baskets/totals", keys=unnumbered)
     # Keys that are nearly consecutive integers are numbers already, which saves a join.
-    lowest, highest = totals["lowest"], totals["highest"]
-    consecutive = lowest is not None and highest - lowest < 2 * count
-    offset = lowest if consecutive else None
-    relation = work.engine.subquery("baskets/numbered", lines=lines, keys=keys, offset=offset)
+    if not span or span > 2 * totals["baskets"]:
+        keys = work.store("baskets/keys", lines=lines, numbered=True)
+        totals, span = work.row("baskets/totals", keys=keys), keys.rows
+    item_rows = work.store("baskets/item_rows", lines=lines)
     return Baskets(
-        relation=relation,
-        item_rows=work.store("baskets/item_rows", baskets=relation),
-        count=count,
-        span=highest - lowest + 1 if consecutive else keys.rows,
-        rows_read=totals["rows_read"],
-        rows_left_out=totals["rows_read"] - totals["lines"],
-        lines=totals["lines"],
-        line_pairs=totals["line_pairs"],
+        Census(**totals, items=item_rows.rows, rows_left_out=extent.rows - totals["lines"]),
+        engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent),
+        span,
+        item_rows,
         text_order=lines.item.kind == "enum",
     )
 

@@ -1,13 +1,29 @@
 """Runs native code off the main thread, so that Ctrl-C is answered at once."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
+
+
+_tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]]
+_idle: threading.Semaphore
+
+
+def _forget_threads() -> None:
+    global _tasks, _idle
+    _tasks, _idle = SimpleQueue(), threading.Semaphore(0)
+
+
+_forget_threads()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_threads)
 
 
 def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) -> list[T]:
@@ -19,9 +35,12 @@ def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) ->
     outcomes: list[Future[T]] = []
     try:
         for job in jobs:
-            outcome: Future[T] = Future()
-            outcomes.append(outcome)
-            threading.Thread(target=_settle, args=(outcome, job), daemon=True).start()
+            # Threads are kept, as a new one costs more than a small statement. They are not a
+            # ThreadPoolExecutor's, which would hold up the exit until Numba has compiled.
+            if not _idle.acquire(blocking=False):
+                threading.Thread(target=_serve, name="sqlmine", daemon=True).start()
+            outcomes.append(Future())
+            _tasks.put((outcomes[-1], job))
         return [outcome.result() for outcome in outcomes]
     finally:
         for outcome in outcomes:
@@ -39,6 +58,12 @@ def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int
         return share(0)
     jobs = [partial(share, thread) for thread in range(min(threads, len(values)))]
     return [result for results in run_all(jobs, stop=None) for result in results]
+
+
+def _serve() -> None:
+    while True:
+        _settle(*_tasks.get())
+        _idle.release()
 
 
 def _settle(outcome: Future[T], job: Callable[[], T]) -> None:

@@ -1,7 +1,9 @@
-"""How far a search may go before it is refused, and what the refusal says."""
+"""What a miner is asked for, how far it may go, and what a refusal says."""
 
 import bisect
 import math
+from functools import cache
+from typing import NamedTuple
 
 from sqlmine.errors import TooManyResults
 from sqlmine.settings import Settings
@@ -11,26 +13,32 @@ from sqlmine.settings import Settings
 MAX_OPTIONAL = 16
 
 
-def longest_itemset(settings: Settings) -> int:
-    """The size past which the subsets of one frequent itemset alone are too many."""
+class Goal(NamedTuple):
+    min_count: int
+    baskets: int
+    max_size: int | None
+    max_results: int
 
+    @property
+    def longest(self) -> int:
+        """The size past which the subsets of one frequent itemset alone are too many."""
+        return _longest(int(min(self.max_size or 64, 64)), int(min(self.max_results, 2**62)))
+
+    def refusal(self) -> TooManyResults:
+        cap = f"lower max_size from {self.max_size}" if self.max_size else "set max_size=3"
+        return TooManyResults(
+            f"More than {self.max_results:,} itemsets (max_results) are in at least "
+            f"{self.min_count:,} of the {self.baskets:,} baskets. Raise min_support or "
+            f"min_count, or {cap}, or raise max_results if you need them all."
+        )
+
+
+@cache
+def _longest(max_size: int, max_results: int) -> int:
     def subsets(size: int) -> int:
-        largest = min(size, settings.max_size or size, 64)
-        return sum(math.comb(size, part) for part in range(1, largest + 1))
+        return sum(math.comb(size, part) for part in range(1, max_size + 1))
 
-    sizes = range(min(settings.max_results, 2**31) + 1)
-    if settings.max_size != 1:
-        sizes = sizes[: math.isqrt(2 * settings.max_results) + 2]
-    return bisect.bisect_right(sizes, settings.max_results, key=subsets) - 1
-
-
-def too_many_itemsets(settings: Settings, min_count: int, baskets: int) -> TooManyResults:
-    cap = f"lower max_size from {settings.max_size}" if settings.max_size else "set max_size=3"
-    return TooManyResults(
-        f"More than {settings.max_results:,} itemsets (max_results) are in at least "
-        f"{min_count:,} of the {baskets:,} baskets. Raise min_support or min_count, or {cap}, "
-        "or raise max_results if you need them all."
-    )
+    return bisect.bisect_right(range(max_results + 1), max_results, key=subsets) - 1
 
 
 def too_many_rules(settings: Settings) -> TooManyResults:

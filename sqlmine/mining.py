@@ -8,7 +8,7 @@ from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.results.result import Result, finish
 from sqlmine.results.stored import Place
 from sqlmine.results.summary import summarize
-from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Settings
+from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Settings, parse_memory
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Workspace
@@ -34,6 +34,7 @@ def mine(
     name: str | None = None,
     replace: bool = False,
     max_results: int = MAX_RESULTS,
+    memory_limit: str | int | None = None,
     progress: bool | None = None,
 ) -> Result:
     """Find the frequent itemsets of `source`, and the rules among them.
@@ -46,13 +47,14 @@ def mine(
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
     if min_support is None and min_count is None:
         raise UsageError("Pass min_support (such as 0.01) or min_count (a number of baskets).")
-    with connect(con, "read" if name is None else "create") as engine:
+    memory = parse_memory(memory_limit)
+    with connect(con, "read" if name is None else "create", memory) as engine:
         place = None if name is None else Place.claim(engine, name, replace)
-        with Workspace(engine, progress) as work:
+        with Workspace(engine, progress, memory) as work:
             lines = read_lines(work, source, reading)
             found = find_itemsets(work, lines, settings)
             summary = summarize(work, lines, found, settings)
-            result = finish(work, found.table, found.data.dictionary, summary, place)
+            result = finish(work, found.table, found.dictionary, summary, place)
     if not found.table.rows:
         warnings.warn(summary["notes"][0], SqlmineWarning, stacklevel=2)
     return result

@@ -1,6 +1,7 @@
 """The arguments that say what to mine, checked before any work starts."""
 
 import math
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
@@ -61,6 +62,20 @@ class Settings(Arguments):
             reaching = (c for c in (near - 1, near, near + 1) if c / baskets >= self.min_support)
             count = max(count, next(reaching))
         return int(count)
+
+
+def parse_memory(limit: str | int | None) -> int | None:
+    """Bytes, from a number of them or from text such as `2GB` or `512 MiB`."""
+    if limit is None:
+        return None
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?\s*", str(limit).lower())
+    size = 0
+    if match:
+        power = " kmgt".index(match[2] or " ")
+        size = int(float(match[1]) * (1024 if match[3] else 1000) ** power)
+    if size < 10**6:
+        raise UsageError(f'memory_limit is a size such as "2GB", at least 1MB; got {limit!r}.')
+    return size
 
 
 def check_count(name: str, value: object) -> None:

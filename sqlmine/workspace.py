@@ -34,8 +34,11 @@ def temporary_name(label: str) -> str:
 class Workspace:
     """Drops what it made, on success, error and Ctrl-C alike, and nothing else."""
 
-    def __init__(self, engine: Engine, progress: bool | None = False) -> None:
+    def __init__(
+        self, engine: Engine, progress: bool | None = False, memory: int | None = None
+    ) -> None:
         self.engine = engine
+        self._memory = memory
         self.progress = Progress(progress)
         self._prefix = temporary_name("")
         self._numbers = itertools.count(1)
@@ -57,7 +60,8 @@ class Workspace:
 
     @cached_property
     def resources(self) -> Resources:
-        return self.engine.resources()
+        threads, memory = self.engine.resources()
+        return Resources(threads, min(memory, self._memory or memory))
 
     @cached_property
     def folder(self) -> Path:
@@ -98,8 +102,10 @@ class Workspace:
                 held.clear()
         if table:
             return table
-        whole = pa.concat_tables(held)
-        return Table(self.expose(label, whole), whole.num_rows, whole)
+        return self.lend(label, pa.concat_tables(held))
+
+    def lend(self, label: str, rows: pa.Table) -> Table:
+        return Table(self.expose(label, rows), rows.num_rows, rows)
 
     def drop(self, *tables: Table | str) -> None:
         for table in tables:

@@ -10,7 +10,7 @@ from helpers import LONG, ROOT, TEXTBOOK, create_lines, itemsets_of, run_python
 
 import sqlmine
 from sqlmine.fpgrowth import growth, search
-from sqlmine.fpgrowth.loading import build_tree, read_paths
+from sqlmine.fpgrowth.loading import build_tree, second_scan
 from sqlmine.fpgrowth.tree import END, FIRST, SUPPORT, pattern_base
 
 ORDER = ["I2", "I1", "I3", "I4", "I5"]
@@ -19,7 +19,7 @@ ORDER = ["I2", "I1", "I3", "I4", "I5"]
 def textbook_paths(lines):
     pairs = [(at, ORDER.index(i)) for at, items in enumerate(TEXTBOOK) for i in items if i in ORDER]
     batch = pa.record_batch(list(np.array(pairs, np.int32).T), ["basket", "item"])
-    return read_paths(iter([batch]), np.array(lines), len(TEXTBOOK))
+    return second_scan([batch], len(TEXTBOOK), np.arange(5), np.array(lines), 5)
 
 
 def test_the_textbook_tree_and_the_conditional_pattern_base_of_i5():

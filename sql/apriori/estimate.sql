@@ -7,6 +7,6 @@ with shares as (
 select
     power(coalesce(sum(1 - power(1 - share, {{ 64 * lanes }})), 0), 2) / 2
         * {{ baskets.span // (64 * lanes) + 1 }} as word_pairs,
-    power({{ ratio('coalesce(sum(lines), 0)', [baskets.lines, 1] | max) }}, 2)
-        * {{ baskets.line_pairs | literal }} as line_pairs
+    power({{ ratio('coalesce(sum(lines), 0)', [baskets.census.lines, 1] | max) }}, 2)
+        * {{ baskets.census.line_pairs | literal }} as line_pairs
 from shares

@@ -1,8 +1,10 @@
 -- One row: the number of baskets that hold the commonest item.
-select coalesce(max(count), 0) as count
+select count(*) as count
 from (
-    select count(distinct basket) as count
-    from {{ baskets }} as baskets
-    where item is not null
-    group by item
-) as items
+    select distinct *
+    from {{ lines.relation }} as source
+    where item is not null and {{ lines.keys | join(' is not null and ') }} is not null
+) as lines
+group by item
+order by count desc
+limit 1

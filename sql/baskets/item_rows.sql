@@ -1,5 +1,5 @@
 -- One row per item. Repeats in a basket count here, so lines is at least the item's count.
 select item, count(*) as lines
-from {{ baskets }} as baskets
-where item is not null
+from {{ lines.relation }} as source
+where item is not null and {{ lines.keys | join(' is not null and ') }} is not null
 group by item

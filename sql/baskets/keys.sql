@@ -1,8 +1,10 @@
--- One row per basket key in the source, with a number from 0.
+-- One row per basket key in the source{{ ', with a number from 0' if numbered }}.
 select
     {{ lines.keys | join(', ') }},
+{% if numbered %}
     cast(row_number() over () - 1 as integer) as basket,
-    count(*) as lines,
-    {{ lines.keys | join(' is not null and ') }} is not null as kept
+{% endif %}
+    count(*) as lines
 from {{ lines.relation }} as source
+where {{ lines.keys | join(' is not null and ') }} is not null
 group by {{ lines.keys | join(', ') }}

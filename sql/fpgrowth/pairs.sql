@@ -1,3 +1,12 @@
--- One row per line that goes into the FP-tree, whose items are numbered from 0.
-select basket, item - 1 as item
+-- One row per line that FP-Growth needs to find the itemsets whose rarest item is in a range of
+-- ranks: the baskets that hold such an item, without the items that are rarer still.
+select basket, item
 from {{ pairs }} as pairs
+{% if not whole %}
+where item <= {{ items.stop }}
+{% if items.start %}
+    and basket in (
+        select basket from {{ pairs }} as pairs where item between {{ items.start + 1 }} and {{ items.stop }}
+    )
+{% endif %}
+{% endif %}

@@ -58,6 +58,7 @@ thresholds = group(
 search = group(
     click.option("--rules/--no-rules", default=None, help="Find rules, or itemsets only."),
     click.option("--algorithm", type=click.Choice(ALGORITHMS), help="Default: auto."),
+    click.option("--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."),
 )
 running = group(
     click.option("--name", help="Keep the result in --db under this prefix."),

@@ -27,6 +27,12 @@ _KINDS: dict[Kind, str] = {
     "list": "list|array",
     "nested": "struct|map|union|variant",
 }
+_RESOURCES = (
+    "select current_setting('threads') as threads, current_setting('memory_limit') as memory"
+)
+_TRANSACTION = "select txid_current()"
+# Handing these to another thread would take longer than they do.
+_INSTANT = ("begin", _TRANSACTION, _RESOURCES)
 _BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 
 
@@ -39,6 +45,7 @@ class DuckDB(Engine):
         self._owned = owned
         self._in_transaction = False
         self._views: set[str] = set()
+        self._unregistered: dict[str, object] = {}
         if owned:
             con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
 
@@ -46,7 +53,16 @@ class DuckDB(Engine):
         """The one path of all SQL."""
         _log.debug("%s;\n", sql)
         with _translated():
+            self._register_for(sql)
+            if sql in _INSTANT:
+                return action(sql)
             return run_all([lambda: action(sql)], stop=self.con.interrupt)[0]
+
+    def _register_for(self, sql: str) -> None:
+        """Lent data is registered when SQL first names it: much of it is only read from Python."""
+        for name in [name for name in self._unregistered if name in sql]:
+            self.con.register(name, self._unregistered[name])
+            del self._unregistered[name]
 
     def rows(self, sql: str) -> list[Row]:
         def fetch(sql: str) -> list[Row]:
@@ -67,6 +83,7 @@ class DuckDB(Engine):
 
     def columns(self, select: str) -> list[Column]:
         with _translated():
+            self._register_for(select)
             # Unlike execute(), this would run all but the last of several statements at once.
             if len(self.con.extract_statements(select)) != 1:
                 raise DatabaseError("Only a single SELECT is allowed; remove the semicolon.")
@@ -78,12 +95,20 @@ class DuckDB(Engine):
         for parts in ([name], split_name(name)):
             table = identifier(*parts)
             # A plain SELECT would also accept a file or a Python variable of that name.
-            with suppress(DatabaseError):
-                [found] = self.rows(
-                    self.render("dialects/duckdb/table", table=table, name=parts[-1])
+            if self._binds(f"from pragma_table_info({literal(table)})"):
+                # Only a table has row ids, which are not among its columns.
+                row_ids = f"select rowid from {table}"
+                return table, not self._binds(row_ids) or self._binds(
+                    f"select rowid from (from {table})"
                 )
-                return table, found["may_be_view"]
         return None
+
+    def _binds(self, select: str) -> bool:
+        try:
+            self.con.sql(select)
+        except duckdb.Error:
+            return False
+        return True
 
     def store(self, name: str, select: str) -> int:
         return int(self.rows(f"create temp table {name} as\n{select}")[0]["Count"])
@@ -93,19 +118,20 @@ class DuckDB(Engine):
 
     def expose(self, name: str, data: object) -> None:
         self._views.add(name)
-        with _translated():
-            self.con.register(name, data)
+        self._unregistered[name] = data
 
     def view(self, name: str, select: str) -> None:
         self._views.add(name)
         self.rows(f"create temp view if not exists {name} as\n{select}")
 
     def drop(self, name: str) -> None:
+        if self._unregistered.pop(name, None) is not None:
+            return
         self.rows(f"drop {'view' if name in self._views else 'table'} if exists temp.{name}")
 
     def require_idle(self) -> None:
         # Outside a transaction each statement gets a new id. A probe with BEGIN would abort one.
-        if self.rows("select txid_current()") == self.rows("select txid_current()"):
+        if self.rows(_TRANSACTION) == self.rows(_TRANSACTION):
             raise SqlmineError(
                 "The DuckDB connection is inside a transaction, which a failed statement would "
                 "abort. Call commit() or rollback() first, or pass con.cursor()."
@@ -159,10 +185,8 @@ class DuckDB(Engine):
             self.release_snapshot(keep=False)
 
     def resources(self) -> Resources:
-        [setting] = self.rows(
-            "select current_setting('threads') as threads, current_setting('memory_limit') as limit"
-        )
-        amount, unit = setting["limit"].split()
+        [setting] = self.rows(_RESOURCES)
+        amount, unit = setting["memory"].split()
         return Resources(setting["threads"], int(float(amount) * _BYTES[unit]))
 
     def close(self) -> None:
@@ -178,6 +202,10 @@ def _kind(type_id: str) -> Kind:
 def _translated() -> Iterator[None]:
     try:
         yield
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports it on this thread
+            raise error.__cause__ from None
+        raise
     except (duckdb.Error, pa.ArrowException, OSError) as error:
         # What follows the message quotes our SQL, which the user did not write.
         raise DatabaseError(re.split(r"\n+LINE \d+:", str(error))[0].strip()) from error

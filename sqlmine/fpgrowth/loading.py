@@ -1,10 +1,11 @@
-"""Builds the first FP-tree from the pairs that SQL streams out."""
+"""FP-Growth's two scans over Arrow batches of (basket, item): count, then build the tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.arrays import as_numpy
 from sqlmine.errors import SqlmineError
 from sqlmine.fpgrowth.compiling import Array
 from sqlmine.fpgrowth.tree import (
@@ -15,47 +16,58 @@ from sqlmine.fpgrowth.tree import (
     Paths,
     Tree,
     add_holders,
+    count_lines,
     count_nodes,
     empty_tree,
     insert_items,
 )
-from sqlmine.interrupts import run_all
 
+Batches = Iterable[pa.RecordBatch]
+
+TREE_BYTES_PER_LINE = 16  # a holder and, at worst, a node of its own
 _SLICE_LINES = 1 << 23  # Ctrl-C is seen between slices
+_CHANGED = "The source changed while it was read. Run again, or mine a copy."
 
 
-def as_numpy(column: pa.Array, dtype: type[np.integer]) -> Array:
-    """A view of a column with no NULL. Arrow's own conversion imports pandas."""
-    if not len(column):
-        return np.empty(0, dtype)
-    view: Array = np.frombuffer(column.buffers()[1], dtype)[column.offset :][: len(column)]
-    view.flags.writeable = False  # Numba compiles once for each kind of array
-    return view
-
-
-def read_paths(batches: Iterator[pa.RecordBatch], lines: Array, baskets: int) -> Paths:
-    """Group (basket, item) batches by item. `lines` is the most that each item can have."""
-    starts = np.concatenate(([0], np.cumsum(lines)))
-    holders = np.empty(starts[-1], np.uint32)
-    paths = Paths(holders, starts, starts[:-1].copy(), np.zeros(baskets, np.uint32))
+def first_scan(batches: Batches, baskets: int, items: int) -> tuple[Array, Array]:
+    """The lines of each basket, and of each item."""
+    basket_lines, item_lines = np.zeros(baskets, np.uint32), np.zeros(items, np.int64)
     for batch in batches:
-        if not add_holders(paths, as_numpy(batch[0], np.uint32), as_numpy(batch[1], np.uint32)):
-            raise SqlmineError("The source changed while it was read. Run again, or mine a copy.")
+        if not count_lines(*_columns(batch), basket_lines, item_lines):
+            raise SqlmineError(_CHANGED)
+    return basket_lines, item_lines
+
+
+def second_scan(batches: Batches, baskets: int, chosen: Array, lines: Array, items: int) -> Paths:
+    """Group the lines of the chosen items, which have so many lines each, by their place there."""
+    places = np.full(items, len(chosen), np.uint32)
+    places[chosen] = np.arange(len(chosen))
+    starts = np.concatenate(([0], np.cumsum(lines)))
+    holders = np.empty(starts[-1] + 1, np.uint32)
+    paths = Paths(holders, starts, starts.copy(), np.zeros(baskets, np.uint32))
+    for batch in batches:
+        if not add_holders(paths, places, *_columns(batch)):
+            raise SqlmineError(_CHANGED)
+    if (paths.ends[:-1] != starts[1:]).any():
+        raise SqlmineError(_CHANGED)
     return paths
 
 
 def build_tree(paths: Paths, codes: Array) -> Tree:
-    lines = np.cumsum(paths.ends - paths.starts[:-1])
-    tree = empty_tree(int(lines[-1]) + 2, len(codes))
+    tree = empty_tree(len(paths.holders) + 1, len(codes))
     tree.header[:, CODE] = codes
     tree.counts[0] = 0
     free, item = 1, 0
-    for end in np.flatnonzero(np.diff(lines // _SLICE_LINES, append=-1)) + 1:
+    for end in np.flatnonzero(np.diff(paths.starts[1:] // _SLICE_LINES, append=-1)) + 1:
         free, item = insert_items(tree, 0, item, int(end), paths, free), int(end)
-    run_all([lambda: count_nodes(tree, 1, free, paths.tips, np.empty(0, np.uint32))], stop=None)
+    count_nodes(tree, 1, free, paths.tips, np.empty(0, np.uint32))
     first, has_nodes = tree.header[:, FIRST], tree.header[:, END] > tree.header[:, FIRST]
     tree.header[:, SUPPORT] = 0
     tree.header[has_nodes, SUPPORT] = np.add.reduceat(
         tree.counts[:free], first[has_nodes], dtype=np.uint32
     )
     return tree
+
+
+def _columns(batch: pa.RecordBatch) -> tuple[Array, Array]:
+    return as_numpy(batch[0], np.uint32), as_numpy(batch[1], np.uint32)

@@ -36,15 +36,37 @@ def empty_tree(nodes: int, items: int) -> Tree:
 
 
 @kernel
-def add_holders(paths: Paths, baskets: Array, items: Array) -> bool:
-    """File (basket, item) pairs by item. False if they are not the pairs that were counted."""
+def count_lines(baskets: Array, items: Array, basket_lines: Array, item_lines: Array) -> bool:
+    """Add up the lines of each basket and of each item. False if a number is out of range."""
+    run = 0  # a basket's lines usually come together, and are then added at once
     for row in range(len(baskets)):
-        item = items[row]
-        end = paths.ends[item]
-        if end == paths.starts[item + 1] or baskets[row] >= len(paths.tips):
+        basket, item = baskets[row], items[row]
+        if basket >= len(basket_lines) or item >= len(item_lines):
             return False
-        paths.holders[end] = baskets[row]
-        paths.ends[item] = end + 1
+        item_lines[item] += 1
+        run += 1
+        if row + 1 == len(baskets) or baskets[row + 1] != basket:
+            basket_lines[basket] += run
+            run = 0
+    return True
+
+
+@kernel
+def add_holders(paths: Paths, places: Array, baskets: Array, items: Array) -> bool:
+    """File lines under their item's place in the tree. False if there is no room for one.
+
+    Lines of other items have the place after the last, where each overwrites the one before.
+    """
+    holders, ends = paths.holders, paths.ends
+    for row in range(len(baskets)):
+        if items[row] >= len(places) or baskets[row] >= len(paths.tips):
+            return False
+        place = places[items[row]]
+        end = ends[place]
+        if end >= len(holders):
+            return False
+        holders[np.uint64(end)] = baskets[row]
+        ends[place] = end + int(place != len(ends) - 1)
     return True
 
 

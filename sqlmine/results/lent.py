@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Engine
 from sqlmine.interrupts import map_in_threads
 from sqlmine.workspace import Table
@@ -10,8 +11,11 @@ from sqlmine.workspace import Table
 
 def lent_itemsets(engine: Engine, coded: pa.Table, dictionary: Table, baskets: int) -> pa.Table:
     """The same table as the itemsets view gives."""
-    items = engine.arrow(engine.render("results/by_code", dictionary=dictionary))[0]
-    items = items.combine_chunks()
+    by_code = dictionary.arrow or engine.arrow(
+        engine.render("results/by_code", dictionary=dictionary)
+    )
+    items = by_code["item"].combine_chunks()
+    items = pa.concat_arrays([items[:1], items])  # codes start at 1
     schema = pa.schema(
         {
             "items": pa.list_(pa.field("l", items.type)),
@@ -21,14 +25,11 @@ def lent_itemsets(engine: Engine, coded: pa.Table, dictionary: Table, baskets: i
         }
     )
 
-    def column(values: np.typing.NDArray[np.number], type_: pa.DataType) -> pa.Array:
-        return pa.Array.from_buffers(type_, len(values), [None, pa.py_buffer(values)])
-
     def decode(batch: pa.RecordBatch) -> pa.RecordBatch:
         codes, counts = batch.columns
         lists = pa.ListArray.from_arrays(codes.offsets, items.take(codes.values), schema.types[0])
-        sizes = column(np.diff(np.from_dlpack(codes.offsets)), pa.int32())
-        supports = column(np.divide(np.from_dlpack(counts), baskets), pa.float64())
+        sizes = as_arrow(np.diff(as_numpy(codes.offsets, np.int32)))
+        supports = as_arrow(as_numpy(counts, np.int64) / baskets)
         return pa.record_batch([lists, sizes, counts, supports], schema)
 
     batches = coded.to_batches()

@@ -37,10 +37,10 @@ COLUMNS = {
 
 
 def summarize(work: Workspace, lines: Lines, found: Itemsets, settings: Settings) -> Row:
-    baskets = found.data.baskets
-    notes = [] if found.table.rows else [_nothing_frequent(work, found)]
-    if baskets.rows_left_out:
-        notes.append(f"{baskets.rows_left_out:,} rows have no basket key and were left out.")
+    census = found.census
+    notes = [] if found.table.rows else [_nothing_frequent(work, lines, found)]
+    if census.rows_left_out:
+        notes.append(f"{census.rows_left_out:,} rows have no basket key and were left out.")
     return {
         **asdict(settings),
         **asdict(lines.reading),
@@ -48,12 +48,12 @@ def summarize(work: Workspace, lines: Lines, found: Itemsets, settings: Settings
         "format_version": FORMAT_VERSION,
         "source": lines.description,
         "algorithm": found.algorithm,
-        "baskets": baskets.count,
-        "min_count": found.data.min_count,
+        "baskets": census.baskets,
+        "min_count": found.min_count,
         "created_at": now(),
-        "distinct_items": baskets.item_rows.rows,
-        "rows_read": baskets.rows_read,
-        "rows_left_out": baskets.rows_left_out,
+        "distinct_items": census.items,
+        "rows_read": census.lines + census.rows_left_out,
+        "rows_left_out": census.rows_left_out,
         "notes": notes + lines.notes,
     }
 
@@ -62,13 +62,13 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def _nothing_frequent(work: Workspace, found: Itemsets) -> str:
-    baskets = found.data.baskets
-    if not baskets.item_rows.rows:
-        return f"Nothing is frequent: the source has {baskets.count:,} baskets and no item."
-    count = work.row("baskets/commonest", baskets=baskets.relation)["count"]
+def _nothing_frequent(work: Workspace, lines: Lines, found: Itemsets) -> str:
+    census = found.census
+    if not census.items:
+        return f"Nothing is frequent: the source has {census.baskets:,} baskets and no item."
+    count = work.row("baskets/commonest", lines=lines)["count"]
     return (
-        f"Nothing is frequent: the highest support is {count / baskets.count:.3g} "
-        f"({count:,} of {baskets.count:,} baskets), and the threshold is "
-        f"{found.data.min_count:,} baskets. Lower min_support or min_count."
+        f"Nothing is frequent: the highest support is {count / census.baskets:.3g} "
+        f"({count:,} of {census.baskets:,} baskets), and the threshold is "
+        f"{found.min_count:,} baskets. Lower min_support or min_count."
     )

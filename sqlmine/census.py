@@ -1,0 +1,48 @@
+"""What reading a source finds out about it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlmine.errors import SqlmineError
+from sqlmine.sources.layouts import Lines
+from sqlmine.workspace import Workspace
+
+MAX_BASKETS = 2**30  # numbers of baskets are 32-bit, and up to half of them may be unused
+
+
+class Extent(NamedTuple):
+    """What the database can often tell from its statistics alone."""
+
+    rows: int
+    keys: range | None  # where the basket key is one integer, and its values lie close together
+    items: range | None  # the same for the items
+
+
+@dataclass(frozen=True)
+class Census:
+    baskets: int  # N
+    items: int
+    lines: int  # rows that have a basket key
+    rows_left_out: int
+    line_pairs: float  # pairs of lines that share a basket
+
+    def __post_init__(self) -> None:
+        if self.baskets > MAX_BASKETS:
+            raise SqlmineError(
+                f"The source has {self.baskets:,} baskets, and the limit is {MAX_BASKETS:,}. "
+                "Mine a part of it with where."
+            )
+
+
+def measure_extent(work: Workspace, lines: Lines) -> Extent:
+    row = work.row("baskets/extent", lines=lines)
+
+    def close_together(column: str) -> range | None:
+        lowest, highest = row.get(f"lowest_{column}"), row.get(f"highest_{column}")
+        widest = min(row["rows"] + 1000, 2 * MAX_BASKETS - 1)
+        if lowest is None or highest is None or highest - lowest > widest:
+            return None
+        # Counting from 0, where that wastes little, saves a subtraction on every row.
+        return range(0 if 0 <= lowest <= (highest - lowest) // 8 + 1 else lowest, highest + 1)
+
+    return Extent(row["rows"], close_together("key"), close_together("item"))

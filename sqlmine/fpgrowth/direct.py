@@ -1,0 +1,87 @@
+"""The short way to a tree, for keys and items that are small integers already.
+
+Such lines need no dictionary from SQL. The kernels count them several times faster than GROUP BY,
+and on a small table the statements saved are most of the run.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.arrays import as_arrow
+from sqlmine.census import Census, Extent
+from sqlmine.fpgrowth.loading import Batches, build_tree, first_scan, second_scan
+from sqlmine.fpgrowth.shards import Shard, line_capacity
+from sqlmine.sources.layouts import Lines
+from sqlmine.workspace import Table, Workspace
+
+T = TypeVar("T")
+
+_HELD_ROWS = 1 << 23  # up to this many are kept for the second scan; more are read again
+_NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
+
+
+def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
+    if not (extent.keys and extent.items and lines.item.type in _NUMPY_TYPES):
+        return False
+    return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
+
+
+class IntegerLines:
+    def __init__(self, work: Workspace, lines: Lines, extent: Extent) -> None:
+        assert extent.keys and extent.items
+        self._work, self._extent, self._item_type = work, extent, _NUMPY_TYPES[lines.item.type]
+        self._span, self._items = len(extent.keys), extent.items
+        numbered = work.engine.subquery("baskets/numbered", lines=lines, keys=None, extent=extent)
+        self._select = work.engine.render("fpgrowth/integers", baskets=numbered, extent=extent)
+        self._held: list[pa.RecordBatch] = []
+        work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
+        sizes, item_lines = self._scan(
+            partial(first_scan, baskets=self._span, items=len(self._items) + 1)
+        )
+        self._item_lines = item_lines[:-1]
+        total = int(item_lines.sum())
+        self.census = Census(
+            baskets=int(np.count_nonzero(sizes)),
+            items=int(np.count_nonzero(self._item_lines)),
+            lines=total,
+            rows_left_out=extent.rows - total,
+            line_pairs=(np.einsum("i,i", sizes, sizes, dtype=np.float64) - total) / 2,
+        )
+
+    def encode(self, min_count: int) -> tuple[Table, Iterator[Shard]]:
+        """The dictionary (code, item) of the items that may be frequent, and their tree."""
+        numbers = np.flatnonzero(self._item_lines >= min_count)
+        codes = np.arange(1, len(numbers) + 1, dtype=np.int32)
+        items = (numbers + self._items.start).astype(self._item_type)
+        dictionary = pa.table([as_arrow(codes), as_arrow(items)], ["code", "item"])
+        return self._work.lend("dictionary", dictionary), self._trees(numbers)
+
+    def _trees(self, numbers: np.typing.NDArray[np.intp]) -> Iterator[Shard]:
+        if not len(numbers):
+            return
+        self._work.progress.show("Building the FP-tree", f"{len(numbers):,} items")
+        by_rank = np.argsort(-self._item_lines[numbers], kind="stable")
+        chosen = numbers[by_rank]
+        group = partial(
+            second_scan,
+            baskets=self._span,
+            chosen=chosen,
+            lines=self._item_lines[chosen],
+            items=len(self._items) + 1,
+        )
+        yield Shard(build_tree(self._scan(group), by_rank + 1), range(len(chosen)))
+
+    def _scan(self, consume: Callable[[Batches], T]) -> T:
+        if self._held:
+            return consume(self._held)
+        return self._work.engine.stream(self._select, lambda read: consume(self._holding(read)))
+
+    def _holding(self, batches: Batches) -> Batches:
+        for batch in batches:
+            if self._extent.rows <= _HELD_ROWS:
+                self._held.append(batch)
+            yield batch

@@ -1,0 +1,97 @@
+"""Trees from the pairs that SQL encodes: one if it fits in memory, else one for each shard.
+
+A shard finds the itemsets whose rarest item is in a range of ranks, and needs nothing from other
+shards (Li et al., "PFP: Parallel FP-Growth for Query Recommendation", 2008).
+"""
+
+import bisect
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.arrays import as_numpy
+from sqlmine.baskets import Encoded
+from sqlmine.errors import SqlmineError
+from sqlmine.fpgrowth.compiling import Array
+from sqlmine.fpgrowth.loading import (
+    TREE_BYTES_PER_LINE,
+    Batches,
+    build_tree,
+    first_scan,
+    second_scan,
+)
+from sqlmine.fpgrowth.tree import Paths, Tree
+from sqlmine.workspace import Workspace
+
+_MAX_LINES = 2**31  # nodes are numbered in 32 bits
+_MIN_LINES = 2**16
+
+
+class Shard(NamedTuple):
+    tree: Tree
+    items: range  # the items of the tree to grow itemsets from
+
+
+def line_capacity(work: Workspace, baskets: int) -> int:
+    """How many lines one tree may hold. The rest of the memory is for the search and its finds."""
+    room = work.resources.memory * 2 // 3 - 4 * baskets
+    return min(max(room // TREE_BYTES_PER_LINE, _MIN_LINES), _MAX_LINES)
+
+
+def cut(work: Workspace, data: Encoded) -> Iterator[Shard]:
+    if not data.dictionary.rows:
+        return
+    engine, span = work.engine, data.baskets.span
+    table = engine.arrow(engine.render("fpgrowth/items", dictionary=data.dictionary))
+    codes, lines = (as_numpy(column.combine_chunks(), np.int64) for column in table.columns)
+    capacity = line_capacity(work, span)
+    select = partial(engine.render, "fpgrowth/pairs", pairs=data.pairs)
+    before = np.concatenate(([0], np.cumsum(lines)))
+
+    def expected_lines(items: range) -> float:
+        """The shard's own lines, and those of commoner items if items were independent."""
+        own = before[items.stop] - before[items.start]
+        return float(own - before[items.start] * np.expm1(-own / data.baskets.census.baskets))
+
+    start, surprise = 0, 1.0
+    while start < len(codes):
+        stops = range(start + 2, len(codes) + 1)
+        fitting = bisect.bisect(
+            stops, capacity / surprise, key=lambda stop: expected_lines(range(start, stop))
+        )
+        items = range(start, start + 1 + fitting)
+        work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
+        paths = engine.stream(
+            select(items=items, whole=len(items) == len(codes)),
+            partial(_read, items=items, lines=lines, span=span, capacity=capacity),
+        )
+        if paths is None and len(items) == 1:
+            raise SqlmineError(
+                f"The baskets of one item are too many for FP-Growth in {work.resources.memory:,} "
+                'bytes. Raise memory_limit, or pass algorithm="apriori", which spills to disk.'
+            )
+        if paths is None:
+            surprise = 2 * capacity / expected_lines(items)
+            continue
+        surprise = 1.15 * len(paths.holders) / expected_lines(items) if start else 1.5
+        shard = Shard(build_tree(paths, codes[: items.stop]), items)
+        del paths
+        yield shard
+        del shard  # before the next one is read
+        start = items.stop
+
+
+def _read(batches: Batches, items: range, lines: Array, span: int, capacity: int) -> Paths | None:
+    """A shard's lines grouped by item; None if they are more than the capacity."""
+    ranks, lines = np.arange(1, items.stop + 1), lines[: items.stop]
+    if items.start:  # only some of the baskets come, so the dictionary's counts do not apply
+        held = []
+        for batch in batches:
+            held.append(batch)
+            if (capacity := capacity - len(batch)) < 0:
+                return None
+        lines = first_scan(held, span, items.stop + 1)[1][1:]
+        batches = (held.pop() for _ in range(len(held)))
+    return second_scan(batches, span, ranks, lines, items.stop + 1)
