@@ -6,9 +6,16 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import contenders, speed
+from benchmarks import contenders, interfaces, scale, speed
 
-SUITES = {suite.__name__: suite for suite in (speed.itemsets, speed.apriori)}
+SUITES = {
+    suite.__name__: suite
+    for suite in (
+        *(speed.itemsets, speed.shapes, speed.rules, speed.apriori, speed.pairs),
+        *(interfaces.startup, interfaces.auto, interfaces.views),
+        *(scale.limits, scale.large, scale.beyond_memory),
+    )
+}
 
 
 def main() -> None:

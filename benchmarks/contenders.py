@@ -17,7 +17,8 @@ Steps = Iterator[Any]
 def load_kernels() -> None:
     import sqlmine
 
-    sqlmine.mine([[1]], min_count=1, algorithm="fpgrowth").close()
+    one_line = "select 1 as basket, 1 as item"
+    sqlmine.mine(one_line, basket="basket", item="item", min_count=1, algorithm="fpgrowth").close()
 
 
 def sqlmine_(con: Any, source: object = "lines", warm: bool = True, **arguments: Any) -> Steps:
@@ -111,3 +112,46 @@ def _sum(column: pa.ChunkedArray) -> int:
 
 def _sizes(lists: pa.ChunkedArray) -> int:
     return _sum(pc.list_value_length(lists))
+
+
+def self_join(con: Any, min_count: int) -> Steps:
+    """Frequent pairs, as an analyst would write them."""
+    yield
+    pairs = con.sql(f"""
+        with distinct_lines as (select distinct basket, item from lines),
+        frequent as (
+            from distinct_lines
+            where item in (
+                select item from distinct_lines group by item having count(*) >= {min_count}
+            )
+        )
+        select a.item, b.item as other, count(*) as count
+        from frequent as a join frequent as b on a.basket = b.basket and a.item < b.item
+        group by all having count(*) >= {min_count}""").to_arrow_table()
+    yield
+    yield len(pairs), _sum(pairs["count"])
+
+
+def fastapriori(con: Any, min_count: int) -> Steps:
+    from fastapriori import find_associations
+
+    [(baskets,)] = con.sql("select count(distinct basket) from lines").fetchall()
+    yield
+    frame = con.sql("from lines").df()
+    support = (min_count - 0.5) / baskets
+    found = find_associations(frame, "basket", "item", min_support=support, sorted_by=None)
+    yield
+    yield len(found) // 2, int(found["instances"].sum()) // 2  # it gives each pair both ways
+
+
+def sqlmine_pairs(con: Any, min_count: int) -> Steps:
+    import sqlmine
+
+    load_kernels()
+    yield
+    arguments = {"basket": "basket", "item": "item", "max_size": 2, "rules": False}
+    result = sqlmine.mine("lines", con, min_count=min_count, progress=False, **arguments)
+    table = result.itemsets.to_arrow()
+    yield
+    pairs = table.filter(pc.field("size") == 2)
+    yield len(pairs), _sum(pairs["count"])

@@ -63,3 +63,42 @@ def apriori(folder: Path | None) -> None:
     target("Times slower in the worst case", 1 / min(ratios), at_most=3)
     if over_mlxtend:
         target("Worst sparse case over mlxtend's FP-Growth", min(over_mlxtend), at_least=1)
+
+
+def shapes(folder: Path | None) -> None:
+    beside_peers("Other shapes of data", data.other_cases(folder))
+
+
+def rules(folder: Path | None) -> None:
+    heading(
+        "Rules with one consequent", "Data, minimum count", "Rules", "sqlmine", "pyfim", "Ratio"
+    )
+    ratios = []
+    for case in data.standard_cases(folder):
+        ours = sqlmine(case, rules=True, max_consequent=1, min_confidence=0.5)
+        # Count, support, confidence and lift. Just under 50%, for rules on the threshold.
+        peer = pyfim(case, target="r", mode="o", conf=50 - 1e-9, zmin=2, report="ascl")
+        agree(str(case), ours, peer)
+        ratios.append(peer.seconds / ours.seconds)
+        row(case, f"{ours.digest[0]:,}", ours, peer, ratios[-1])
+    print()
+    target("Geometric mean over pyfim", geometric_mean(ratios), at_least=4)
+
+
+def pairs(_: Path | None) -> None:
+    heading("Pairs", "Data, minimum count", "Pairs", "sqlmine", "fastapriori", "Self-join", "Ratio")
+    ratios = []
+    for count in (2, 5):
+        ours, *peers = (
+            measure(contender, data.complete_journey(), min_count=count)
+            for contender in (
+                contenders.sqlmine_pairs,
+                contenders.fastapriori,
+                contenders.self_join,
+            )
+        )
+        agree("pairs", ours, *peers)
+        ratios.append(fastest(*peers).seconds / ours.seconds)
+        row(f"Complete Journey, {count}", f"{ours.digest[0]:,}", ours, *peers, ratios[-1])
+    print()
+    target("Worst case over the faster peer", min(ratios), at_least=2)

@@ -29,7 +29,7 @@ counted as (
     select
         antecedents.items as antecedent,
         consequents.items as consequent,
-        antecedents.text || ' => ' || consequents.text as rule,
+        concat(antecedents.text, ' => ', consequents.text) as rule,
         rules.count,
         antecedents.count as antecedent_count,
         consequents.count as consequent_count,
