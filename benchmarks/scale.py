@@ -64,6 +64,7 @@ def _interrupted(con: Any, algorithm: str) -> Iterator[Any]:
     import sqlmine
 
     contenders.load_kernels()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     yield
     main = threading.get_ident()
     threading.Timer(1, signal.pthread_kill, (main, signal.SIGINT)).start()

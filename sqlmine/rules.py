@@ -41,6 +41,7 @@ def find_rules(
                 "rules/grow" if levels else "rules/split",
                 source=levels[-1] if levels else ids,
                 size=size,
+                largest=largest,
                 seed=seed,
             ),
             ids=ids,

@@ -141,7 +141,8 @@ def test_max_results_is_exact(algorithm, arguments):
 
 
 ENDLESS = """
-import sys, duckdb, sqlmine
+import signal, sys, duckdb, sqlmine
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 con = duckdb.connect().execute("set enable_progress_bar = false")
 con.execute("create table lines as select b as basket, i as item "
             "from range(100000) as b(b), range(120) as i(i) where hash(b, i) // 7 % 2 = 0")

@@ -1,7 +1,9 @@
 -- One row per itemset and item of it that could be the consequent.
 select id as itemset, size, count, id as parent, code, {{ xor('id', random_key('code', seed)) }} as antecedent
 from (
-    select id, size, count, {{ explode('codes') }} as code
+    -- A join with the positions, unlike unnest, tells the planner that this side is the larger.
+    select id, size, count, codes[position] as code
     from {{ source }}
-    where size > 1
+    cross join (values {% for position in range(1, largest + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
+    where size > 1 and position <= size
 ) as members
