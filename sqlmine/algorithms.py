@@ -9,6 +9,8 @@ import math
 import os
 import sys
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from sqlmine import apriori
 from sqlmine.baskets import count_baskets, encode
 from sqlmine.census import Census, measure_extent
 from sqlmine.limits import Goal
+from sqlmine.partitions import count_parts, mine_in_parts
 from sqlmine.settings import Settings
 from sqlmine.sources.layouts import Lines
 from sqlmine.workspace import Table, Workspace
@@ -24,6 +27,7 @@ from sqlmine.workspace import Table, Workspace
 _LOAD_COST = 25e6
 _COMPILE_COST = 400e6
 _LINE_COST = 2
+_APRIORI_BYTES_PER_LINE = 40  # past this, DuckDB spills so much that parts are quicker
 
 
 class Itemsets(NamedTuple):
@@ -58,12 +62,16 @@ def _by_apriori(work: Workspace, lines: Lines, settings: Settings, wait: float) 
     baskets = count_baskets(work, lines, extent)
     goal = _goal(settings, baskets.census)
     data = encode(work, baskets, goal.min_count)
-    table = apriori.mine(work, data, goal, watch)
+    capacity = work.resources.memory // _APRIORI_BYTES_PER_LINE
+    parts = count_parts(baskets.census.lines, capacity, goal.min_count)
+    if parts > 1:  # the snapshot ends with the first part
+        data = replace(data, pairs=work.store_select("pairs", f"select * from {data.pairs}").name)
+    table = mine_in_parts(work, data, goal, parts, partial(apriori.mine, work, watch=watch))
     return Itemsets(table, data.dictionary, baskets.census, goal.min_count, "apriori")
 
 
 def _by_fpgrowth(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
-    from sqlmine.fpgrowth import direct, miner, shards
+    from sqlmine.fpgrowth import direct, miner
 
     miner.load_kernels(work)
     work.engine.hold_snapshot()
@@ -72,12 +80,12 @@ def _by_fpgrowth(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
         integers = direct.IntegerLines(work, lines, extent)
         census, goal = integers.census, _goal(settings, integers.census)
         dictionary, trees = integers.encode(goal.min_count)
+        table = miner.mine(work, trees, goal)
     else:
         baskets = count_baskets(work, lines, extent)
         census, goal = baskets.census, _goal(settings, baskets.census)
         data = encode(work, baskets, goal.min_count)
-        dictionary, trees = data.dictionary, shards.cut(work, data)
-    table = miner.mine(work, trees, goal)
+        dictionary, table = data.dictionary, miner.mine_encoded(work, data, goal)
     work.engine.release_snapshot()
     return Itemsets(table, dictionary, census, goal.min_count, "fpgrowth")
 

@@ -29,17 +29,20 @@ def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[Outlook], 
     estimate = work.row("apriori/estimate", data=data, lanes=LANES)
     by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
     watch(Outlook(2, min(by_words, by_baskets)))
-    search = _Search(work, data, goal)
-    words = search.start_dense() if by_words <= by_baskets else search.start_sparse()
-    while words and words.rows:
-        watch(Outlook(len(search.levels), search.candidates * words.rows / search.extendable))
-        words = search.extend(words)
-    return search.itemsets()
+    with work.step() as keep:
+        search = _Search(work, data, goal)
+        words = search.start_dense() if by_words <= by_baskets else search.start_sparse()
+        while words and words.rows:
+            watch(Outlook(len(search.levels), search.candidates * words.rows / search.extendable))
+            words = search.extend(words)
+        keep.append(search.itemsets())
+    return keep[0]
 
 
 class _Search:
     def __init__(self, work: Workspace, data: Encoded, goal: Goal) -> None:
         self.work, self.data, self.goal = work, data, goal
+        # A part's own number of baskets is not known. Too high a count only forgoes a shortcut.
         self.levels = [work.store("apriori/empty_itemset", baskets=goal.baskets)]
         self.found = self.candidates = self.extendable = 0
 
@@ -85,7 +88,7 @@ class _Search:
         self.work.progress.show(f"Apriori, level {size}", f"{self.found:,} itemsets so far")
         level = self.work.store(
             "apriori/level",
-            counts=self._subquery(counting, size=size, min_count=self.data.min_count, **tables),
+            counts=self._subquery(counting, size=size, min_count=goal.min_count, **tables),
             parents=self.levels[-1],
             max_optional=MAX_OPTIONAL,
             limit=goal.max_results - self.found + 1,

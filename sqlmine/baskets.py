@@ -29,7 +29,11 @@ class Encoded:
     baskets: Baskets
     dictionary: Table  # code, rank, item, lines
     pairs: str  # basket, item (a rank); a pair may repeat
-    min_count: int
+    parts: int = 1  # the pairs are one of so many even parts of the baskets
+
+    @property
+    def span(self) -> int:
+        return -(-self.baskets.span // self.parts)
 
 
 def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
@@ -56,4 +60,4 @@ def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
 def encode(work: Workspace, baskets: Baskets, min_count: int) -> Encoded:
     dictionary = work.store("baskets/dictionary", baskets=baskets, min_count=min_count)
     pairs = work.engine.subquery("baskets/pairs", baskets=baskets.relation, dictionary=dictionary)
-    return Encoded(baskets, dictionary, pairs, min_count)
+    return Encoded(baskets, dictionary, pairs)

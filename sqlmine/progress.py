@@ -17,7 +17,7 @@ class Progress:
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._shown = on_terminal or "ipykernel" in sys.modules if wanted is None else wanted
         self._spinner: Status | None = None
-        self._step = ""
+        self.prefix = self._step = ""
         self._started = self._printed = time.monotonic()
         # Lines stay on the screen, so a quick run prints none unless they were asked for.
         self._quiet_until = self._started + (0 if wanted else _QUIET_SECONDS)
@@ -30,6 +30,7 @@ class Progress:
     def show(self, step: str, counts: str = "") -> None:
         if not self._shown:
             return
+        step = self.prefix + step
         text = f"{step}: {counts}" if counts else step
         now = time.monotonic()
         if self._spinner:

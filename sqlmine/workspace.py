@@ -3,8 +3,8 @@
 import itertools
 import secrets
 import tempfile
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -111,6 +111,13 @@ class Workspace:
         for table in tables:
             self.engine.drop(str(table))
             self._scratch.remove(str(table))
+
+    @contextmanager
+    def step(self) -> Iterator[list[Table]]:
+        """Drop the tables that a block made as soon as it succeeds, but for those it lists."""
+        earlier, keep = set(self._scratch), list[Table]()
+        yield keep
+        self.drop(*set(self._scratch) - earlier - set(map(str, keep)))
 
     def hand_over(self, *tables: Table) -> list[str]:
         """Give up these tables to a new owner, who must drop them."""

@@ -7,14 +7,16 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.arrays import as_arrow
+from sqlmine.baskets import Encoded
 from sqlmine.fpgrowth import families
 from sqlmine.fpgrowth.families import ITEMSETS, Families
 from sqlmine.fpgrowth.growth import Limits
 from sqlmine.fpgrowth.loading import build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.search import Search
-from sqlmine.fpgrowth.shards import Shard
+from sqlmine.fpgrowth.shards import Shard, cut, line_capacity, read_items
 from sqlmine.interrupts import map_in_threads, run_all
 from sqlmine.limits import MAX_OPTIONAL, Goal
+from sqlmine.partitions import count_parts, mine_in_parts
 from sqlmine.workspace import Table, Workspace
 
 _BATCHES_PER_THREAD = 16  # expanded at a time
@@ -25,6 +27,15 @@ def mine(work: Workspace, shards: Iterator[Shard], goal: Goal) -> Table:
     """All frequent itemsets, as (codes, count)."""
     miner = _Miner(work, goal)
     return work.load("itemsets", miner.itemsets(shards), miner.budget)
+
+
+def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Table:
+    """The same from pairs in the database, which may be more than memory holds."""
+    items = read_items(work, data)
+    parts = count_parts(int(items.lines.sum()), line_capacity(work, 0), goal.min_count)
+    return mine_in_parts(
+        work, data, goal, parts, lambda part, goal: mine(work, cut(work, part, items), goal)
+    )
 
 
 def load_kernels(work: Workspace) -> None:

@@ -40,12 +40,20 @@ def line_capacity(work: Workspace, baskets: int) -> int:
     return min(max(room // TREE_BYTES_PER_LINE, _MIN_LINES), _MAX_LINES)
 
 
-def cut(work: Workspace, data: Encoded) -> Iterator[Shard]:
-    if not data.dictionary.rows:
-        return
-    engine, span = work.engine, data.baskets.span
-    table = engine.arrow(engine.render("fpgrowth/items", dictionary=data.dictionary))
-    codes, lines = (as_numpy(column.combine_chunks(), np.int64) for column in table.columns)
+class Items(NamedTuple):
+    """The dictionary, the commonest item first."""
+
+    codes: Array
+    lines: Array
+
+
+def read_items(work: Workspace, data: Encoded) -> Items:
+    table = work.engine.arrow(work.engine.render("fpgrowth/items", dictionary=data.dictionary))
+    return Items(*(as_numpy(column.combine_chunks(), np.int64) for column in table.columns))
+
+
+def cut(work: Workspace, data: Encoded, dictionary: Items) -> Iterator[Shard]:
+    engine, span, (codes, lines) = work.engine, data.span, dictionary
     capacity = line_capacity(work, span)
     select = partial(engine.render, "fpgrowth/pairs", pairs=data.pairs)
     before = np.concatenate(([0], np.cumsum(lines)))
@@ -53,7 +61,8 @@ def cut(work: Workspace, data: Encoded) -> Iterator[Shard]:
     def expected_lines(items: range) -> float:
         """The shard's own lines, and those of commoner items if items were independent."""
         own = before[items.stop] - before[items.start]
-        return float(own - before[items.start] * np.expm1(-own / data.baskets.census.baskets))
+        others = -before[items.start] * np.expm1(-own / data.baskets.census.baskets)
+        return float(own + others) / data.parts
 
     start, surprise = 0, 1.0
     while start < len(codes):
@@ -63,9 +72,11 @@ def cut(work: Workspace, data: Encoded) -> Iterator[Shard]:
         )
         items = range(start, start + 1 + fitting)
         work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
+        # The dictionary's counts apply only where all the baskets come.
+        known = lines[: items.stop] if data.parts == 1 and not start else None
         paths = engine.stream(
             select(items=items, whole=len(items) == len(codes)),
-            partial(_read, items=items, lines=lines, span=span, capacity=capacity),
+            partial(_read, items=items.stop, lines=known, span=span, capacity=capacity),
         )
         if paths is None and len(items) == 1:
             raise SqlmineError(
@@ -83,15 +94,16 @@ def cut(work: Workspace, data: Encoded) -> Iterator[Shard]:
         start = items.stop
 
 
-def _read(batches: Batches, items: range, lines: Array, span: int, capacity: int) -> Paths | None:
+def _read(
+    batches: Batches, items: int, lines: Array | None, span: int, capacity: int
+) -> Paths | None:
     """A shard's lines grouped by item; None if they are more than the capacity."""
-    ranks, lines = np.arange(1, items.stop + 1), lines[: items.stop]
-    if items.start:  # only some of the baskets come, so the dictionary's counts do not apply
+    if lines is None:
         held = []
         for batch in batches:
             held.append(batch)
             if (capacity := capacity - len(batch)) < 0:
                 return None
-        lines = first_scan(held, span, items.stop + 1)[1][1:]
+        lines = first_scan(held, span, items + 1)[1][1:]
         batches = (held.pop() for _ in range(len(held)))
-    return second_scan(batches, span, ranks, lines, items.stop + 1)
+    return second_scan(batches, span, np.arange(1, items + 1), lines, items + 1)

@@ -1,0 +1,92 @@
+"""The ways of mining more than memory holds, forced on small data."""
+
+import numpy as np
+import oracle
+import pytest
+from helpers import LONG, catalog, create_lines, found, itemsets_of
+
+import sqlmine
+from sqlmine import algorithms, partitions
+from sqlmine.fpgrowth import direct, shards
+from sqlmine.workspace import Workspace
+
+RNG = np.random.default_rng(0)
+SHARES = np.linspace(0.7, 0.05, 9)
+BASKETS = [np.flatnonzero(RNG.random(9) < SHARES).tolist() * 2 for _ in range(6000)]
+
+
+@pytest.fixture
+def mine(con, monkeypatch, capsys):
+    """Mines with room for a third of the lines, and gives the result and the steps it took."""
+    monkeypatch.setattr(shards, "_MAX_LINES", 20_000)
+    monkeypatch.setattr(algorithms, "_APRIORI_BYTES_PER_LINE", 10**9 // 20_000)
+
+    def mine(baskets, **arguments):
+        create_lines(con, baskets)
+        result = sqlmine.mine("lines", con, **LONG, memory_limit="1GB", progress=True, **arguments)
+        return result, capsys.readouterr().err
+
+    return mine
+
+
+def test_parts_of_the_baskets_add_up(mine, con, algorithm):
+    result, steps = mine(BASKETS, min_count=400, algorithm=algorithm, name="shop")
+    assert "Part 3 of 3" in steps
+    assert found(result) == oracle.mine(BASKETS, min_count=400)
+    result.drop()
+    assert catalog(con) == [("main", "lines")]
+
+
+def test_parts_that_differ_are_given_up_rather_than_trusted(mine, algorithm):
+    baskets = [[*basket, 20, 21] if at % 12 == 0 else basket for at, basket in enumerate(BASKETS)]
+    result, steps = mine(baskets, min_count=400, algorithm=algorithm)
+    assert "Part 3 of 3" in steps
+    assert found(result) == oracle.mine(baskets, min_count=400)
+
+
+def test_max_results_is_exact_across_parts(mine, algorithm):
+    needed = len(oracle.mine(BASKETS, min_count=400)[0])
+    arguments = {"min_count": 400, "rules": False, "algorithm": algorithm}
+    assert len(mine(BASKETS, max_results=needed, **arguments)[0].itemsets) == needed
+    for limit in (needed - 1, 2):
+        with pytest.raises(sqlmine.TooManyResults, match="at least 400 "):
+            mine(BASKETS, max_results=limit, **arguments)
+
+
+def test_a_low_threshold_is_sharded_by_item(mine, monkeypatch):
+    trees, build = [], shards.build_tree
+    monkeypatch.setattr(
+        shards, "build_tree", lambda *a: trees.append(len(a[0].holders)) or build(*a)
+    )
+    assert partitions.count_parts(10**6, 10**5, min_count=5) == 1
+    result, _ = mine(BASKETS, min_count=5, algorithm="fpgrowth")
+    assert len(trees) > 2
+    assert max(trees) <= 20_001
+    assert found(result) == oracle.mine(BASKETS, min_count=5)
+
+
+def test_an_item_whose_shard_does_not_fit_is_refused_with_a_remedy(mine):
+    with pytest.raises(sqlmine.SqlmineError, match='algorithm="apriori"'):
+        mine([[1, 2, 3, 4]] * 6000, min_count=5, algorithm="fpgrowth")
+
+
+def test_lines_read_twice_and_itemsets_streamed_into_a_table(con, monkeypatch):
+    monkeypatch.setattr(direct, "_HELD_ROWS", 0)
+    create_lines(con, [list(range(18)), [0, 1]])
+    appended, append = [], Workspace.store_select
+    monkeypatch.setattr(Workspace, "store_select", lambda *a: appended.append(a[1]) or append(*a))
+    arguments = {"min_count": 1, "rules": False, "algorithm": "fpgrowth", "memory_limit": "2MB"}
+    counts = itemsets_of(sqlmine.mine("lines", con, **LONG, **arguments))
+    assert appended == ["itemsets"]
+    assert counts == oracle.all_counts([range(18), [0, 1]])
+
+
+def test_memory_limit_is_set_only_on_a_database_that_sqlmine_opens(con):
+    def limit(con):
+        return con.sql("select current_setting('memory_limit')").fetchall()[0][0]
+
+    before = limit(con)
+    assert limit(sqlmine.mine([[1]], min_count=1, memory_limit="512 MiB").con) == "512.0 MiB"
+    assert limit(sqlmine.mine([[1]], con, min_count=1, memory_limit="512 MiB").con) == before
+    with pytest.raises(sqlmine.UsageError, match=r"such as .2GB.*lots"):
+        sqlmine.mine([[1]], min_count=1, memory_limit="lots")
