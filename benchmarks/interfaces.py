@@ -76,7 +76,7 @@ def views(_: Path | None) -> None:
     }
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(Path(folder, "db")) as con:
         arguments = {"basket": "basket", "item": "item", "name": "shop", "progress": False}
-        rules = len(sqlmine.mine(lines, con, min_count=6, min_confidence=0.02, **arguments).rules)
+        rules = len(sqlmine.mine(lines, con, min_count=8, min_confidence=0.02, **arguments).rules)
         con.execute("create table plain as from shop_rules; checkpoint").fetchall()
         heading(f"A stored view of {rules:,} rules", "Query", "View", "Plain table")
         ratios = []

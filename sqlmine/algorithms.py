@@ -8,6 +8,7 @@ over as soon as that would cost more than the wait.
 import math
 import os
 import sys
+import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -23,10 +24,12 @@ from sqlmine.settings import Settings
 from sqlmine.sources.layouts import Lines
 from sqlmine.workspace import Table, Workspace
 
-# Costs in rows of words joined, so that they hold on slower and faster machines alike.
-_LOAD_COST = 25e6
-_COMPILE_COST = 400e6
-_LINE_COST = 2
+# Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.
+_LOAD_COST = 1.9e6
+_COMPILE_COST = 11e6
+_LINE_COST = 0.05
+_UNITS_PER_SECOND = 4e6
+_SMALL_JOB_ROWS = 50_000
 _APRIORI_BYTES_PER_LINE = 40  # past this, DuckDB spills so much that parts are quicker
 
 
@@ -36,6 +39,12 @@ class Itemsets(NamedTuple):
     census: Census
     min_count: int
     algorithm: str
+
+
+class _Spent:
+    """A process that keeps mining gains from the wait, even if no single job would."""
+
+    on_apriori = 0.0
 
 
 class _WorthTheWait(Exception):
@@ -52,13 +61,15 @@ def find_itemsets(work: Workspace, lines: Lines, settings: Settings) -> Itemsets
 
 
 def _by_apriori(work: Workspace, lines: Lines, settings: Settings, wait: float) -> Itemsets:
-    def watch(outlook: apriori.Outlook) -> None:
-        if extent.rows * _LINE_COST + outlook.work > wait:
+    def watch(ahead: float) -> None:
+        earlier = _Spent.on_apriori if extent.rows > _SMALL_JOB_ROWS else 0
+        if earlier + extent.rows * _LINE_COST + ahead > wait:
             raise _WorthTheWait
 
+    started = time.perf_counter()
     work.engine.hold_snapshot()  # Apriori releases it once it has read the pairs
     extent = measure_extent(work, lines)
-    watch(apriori.Outlook(1, 0))
+    watch(0)
     baskets = count_baskets(work, lines, extent)
     goal = _goal(settings, baskets.census)
     data = encode(work, baskets, goal.min_count)
@@ -67,6 +78,8 @@ def _by_apriori(work: Workspace, lines: Lines, settings: Settings, wait: float) 
     if parts > 1:  # the snapshot ends with the first part
         data = replace(data, pairs=work.store_select("pairs", f"select * from {data.pairs}").name)
     table = mine_in_parts(work, data, goal, parts, partial(apriori.mine, work, watch=watch))
+    if settings.algorithm == "auto" and extent.rows > _SMALL_JOB_ROWS:
+        _Spent.on_apriori += (time.perf_counter() - started) * _UNITS_PER_SECOND
     return Itemsets(table, data.dictionary, baskets.census, goal.min_count, "apriori")
 
 

@@ -7,34 +7,39 @@ with any subset of its optional ones.
 
 from collections.abc import Callable
 from math import comb
-from typing import NamedTuple
 
 from sqlmine.baskets import Encoded
 from sqlmine.limits import MAX_OPTIONAL, Goal
 from sqlmine.workspace import Table, Workspace
 
 LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, but slower plans
-_PAIR_COST = 3  # a pair of lines in the join on baskets, in rows of the join on words
+
+# Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
+_PAIR_COST = 0.35  # a pair of lines in the join on baskets
+_ITEMSET_COST = 6
+_SPARSE_SHARE = 0.15  # of a sparse candidate's rows, most find no partner
+_LEVELS_AHEAD = 10  # all later levels, in multiples of the next, while levels still grow
 
 
-class Outlook(NamedTuple):
-    """The work ahead, in rows of words to join."""
+def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], None]) -> Table:
+    """All frequent itemsets, as (codes, count).
 
-    size: int
-    work: float
-
-
-def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[Outlook], None]) -> Table:
-    """All frequent itemsets, as (codes, count). `watch` may raise to give the search up."""
+    `watch` gets a forecast of the remaining work before each level, and may raise to give up.
+    """
     estimate = work.row("apriori/estimate", data=data, lanes=LANES)
     by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
-    watch(Outlook(2, min(by_words, by_baskets)))
+    dense = by_words * _LEVELS_AHEAD <= by_baskets
+    last = by_words if dense else by_baskets
+    watch(last)
     with work.step() as keep:
         search = _Search(work, data, goal)
-        words = search.start_dense() if by_words <= by_baskets else search.start_sparse()
+        words = search.start_dense() if dense else search.start_sparse()
         while words and words.rows:
-            watch(Outlook(len(search.levels), search.candidates * words.rows / search.extendable))
-            words = search.extend(words)
+            rows = search.candidates * words.rows / search.extendable
+            itemsets = min(search.candidates, 4 * search.extendable)
+            next_level = rows * (1 if dense else _SPARSE_SHARE) + itemsets * _ITEMSET_COST
+            watch(next_level * (_LEVELS_AHEAD if dense and next_level > 1.5 * last else 2))
+            last, words = next_level, search.extend(words)
         keep.append(search.itemsets())
     return keep[0]
 

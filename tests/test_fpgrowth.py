@@ -92,3 +92,16 @@ def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run_python(code, "fpgrowth", **folders) == "13 True\n"
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_auto_changes_over_when_apriori_has_much_work_ahead():
+    code = """
+import sqlmine
+lines = "select b, i from range(3000) x(b), range(24) y(i) where hash(b * 64 + i) % 4 > 0"
+for algorithm in ("auto", "fpgrowth"):
+    settings = {"min_count": 250, "rules": False, "algorithm": algorithm}
+    print(sqlmine.mine(lines, basket="b", item="i", **settings).describe())
+"""
+    described = run_python(code).splitlines()
+    assert described[:2] == described[2:]
+    assert described[1].endswith("(fpgrowth)")

@@ -16,7 +16,7 @@ from sqlmine.settings import Settings
 @pytest.fixture(params=["fpgrowth", "apriori on words", "apriori on baskets"])
 def way(request, monkeypatch):
     algorithm, _, pairs = request.param.partition(" on ")
-    monkeypatch.setattr(apriori, "_PAIR_COST", 1e30 if pairs == "words" else -1)
+    monkeypatch.setattr(apriori, "_LEVELS_AHEAD", -1 if pairs == "words" else 1e30)
     return algorithm
 
 
