@@ -21,7 +21,7 @@ from sqlmine.census import Census, measure_extent
 from sqlmine.limits import Goal
 from sqlmine.partitions import count_parts, mine_in_parts
 from sqlmine.settings import Settings
-from sqlmine.sources.layouts import Lines
+from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
 # Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.

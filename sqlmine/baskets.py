@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sqlmine.census import Census, Extent
-from sqlmine.sources.layouts import Lines
+from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
 
@@ -41,15 +41,16 @@ def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
     work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
     keys, span = None, len(extent.keys or ())
     if span:
-        unnumbered = engine.subquery("baskets/keys", lines=lines, numbered=False)
-        totals = work.row("baskets/totals", keys=unnumbered)
+        sizes = _sizes(work, engine.subquery("baskets/keys", lines=lines, numbered=False))
     # Keys that are nearly consecutive integers are numbers already, which saves a join.
-    if not span or span > 2 * totals["baskets"]:
+    if not span or span > 2 * sum(sizes.values()):
         keys = work.store("baskets/keys", lines=lines, numbered=True)
-        totals, span = work.row("baskets/totals", keys=keys), keys.rows
+        sizes, span = _sizes(work, keys.name), keys.rows
     item_rows = work.store("baskets/item_rows", lines=lines)
+    is_text = lines.item.kind in ("text", "enum")
+    variants = work.rows("baskets/case_variants", item_rows=item_rows) if is_text else []
     return Baskets(
-        Census(**totals, items=item_rows.rows, rows_left_out=extent.rows - totals["lines"]),
+        Census(extent.rows, sizes, item_rows.rows, variants),
         engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent),
         span,
         item_rows,
@@ -61,3 +62,7 @@ def encode(work: Workspace, baskets: Baskets, min_count: int) -> Encoded:
     dictionary = work.store("baskets/dictionary", baskets=baskets, min_count=min_count)
     pairs = work.engine.subquery("baskets/pairs", baskets=baskets.relation, dictionary=dictionary)
     return Encoded(baskets, dictionary, pairs)
+
+
+def _sizes(work: Workspace, keys: str) -> dict[int, int]:
+    return {row["lines"]: row["baskets"] for row in work.rows("baskets/sizes", keys=keys)}

@@ -1,10 +1,13 @@
 """What reading a source finds out about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 from typing import NamedTuple
 
+from sqlmine.engines.base import Row
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.layouts import Lines
+from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Workspace
 
 MAX_BASKETS = 2**30  # numbers of baskets are 32-bit, and up to half of them may be unused
@@ -20,11 +23,24 @@ class Extent(NamedTuple):
 
 @dataclass(frozen=True)
 class Census:
-    baskets: int  # N
+    rows: int
+    sizes: dict[int, int]  # lines in a basket -> baskets
     items: int
-    lines: int  # rows that have a basket key
-    rows_left_out: int
-    line_pairs: float  # pairs of lines that share a basket
+    case_variants: Sequence[Row] = ()
+
+    @property
+    def baskets(self) -> int:
+        return sum(self.sizes.values())
+
+    @property
+    def lines(self) -> int:
+        """Rows that have a basket key."""
+        return sum(size * baskets for size, baskets in self.sizes.items())
+
+    @property
+    def line_pairs(self) -> float:
+        """Pairs of lines that share a basket."""
+        return float(sum(comb(size, 2) * baskets for size, baskets in self.sizes.items()))
 
     def __post_init__(self) -> None:
         if self.baskets > MAX_BASKETS:

@@ -10,7 +10,7 @@ from sqlmine.results.stored import Place
 from sqlmine.results.summary import summarize
 from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Settings, parse_memory
 from sqlmine.sources import read_lines
-from sqlmine.sources.reading import Reading
+from sqlmine.sources.reading import BINS, Reading
 from sqlmine.workspace import Workspace
 
 
@@ -21,7 +21,15 @@ def mine(
     basket: str | list[str] | None = None,
     item: str | None = None,
     layout: str | None = None,
+    columns: list[str] | None = None,
+    separator: str | None = None,
+    bins: int = BINS,
+    header: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    fold_case: bool = False,
     where: str | None = None,
+    max_basket_size: int | None = None,
     min_support: float | None = None,
     min_count: int | None = None,
     min_confidence: float = MIN_CONFIDENCE,
@@ -39,8 +47,8 @@ def mine(
 ) -> Result:
     """Find the frequent itemsets of `source`, and the rules among them.
 
-    `source` is a table, a view, a SELECT, a file or an iterable of baskets. `con` is the DuckDB
-    connection or file to work in; by default a private one in memory. With `name` the result
+    `source` is a table, a view, a SELECT, a file, a frame or an iterable of baskets. `con` is the
+    DuckDB connection or file to work in; by default a private one in memory. With `name` the result
     stays in the database as the views `<name>_itemsets`, `<name>_rules` and `<name>_summary`.
     docs/reference.md describes every argument.
     """

@@ -85,7 +85,7 @@ def _identify(work: Workspace, itemsets: Table, settings: Settings) -> tuple[Tab
 
 def _surely_confident(work: Workspace, ids: Table, settings: Settings) -> int:
     """A lower bound on the rules, which refuses a hopeless run before it makes any."""
-    sizes = work.engine.rows(work.engine.render("rules/sure", ids=ids, settings=settings))
+    sizes = work.rows("rules/sure", ids=ids, settings=settings)
     return sum(
         row["itemsets"] * comb(row["size"], consequent)
         for row in sizes

@@ -67,8 +67,11 @@ class Workspace:
     def folder(self) -> Path:
         return Path(self._files.enter_context(tempfile.TemporaryDirectory(prefix="sqlmine-")))
 
+    def rows(self, template: str, **parameters: object) -> list[Row]:
+        return self.engine.rows(self.engine.render(template, **parameters))
+
     def row(self, template: str, **parameters: object) -> Row:
-        [row] = self.engine.rows(self.engine.render(template, **parameters))
+        [row] = self.rows(template, **parameters)
         return row
 
     def store(self, template: str, **parameters: object) -> Table:

@@ -27,13 +27,33 @@ def test_fimi_counts(case, algorithm):
     assert len(result.itemsets) == int(case["frequent"])
 
 
-@pytest.mark.parametrize("case", expected("files.json", "{file}")[:2])
+@pytest.mark.parametrize("case", expected("files.json", "{file}"))
 def test_business_files(case, algorithm):
     path = REFERENCE / "data" / case["file"]
     result = sqlmine.mine(path, **case["arguments"], algorithm=algorithm)
     assert summary(result)["baskets"] == case["baskets"]
     assert (len(result.itemsets), len(result.rules)) == (case["itemsets"], case["rules"])
     assert len(result.derive_rules(max_consequent=1).rules) == case["rules_with_one_consequent"]
+
+
+@pytest.mark.parametrize("case", expected("files.json", "{file}"))
+def test_business_files_through_the_command(case, cli):
+    flags = [
+        part
+        for name, given in case["arguments"].items()
+        for value in (given if isinstance(given, list) else [given])
+        for part in ("--" + name.replace("_", "-"), value)
+    ]
+    said = cli("mine", REFERENCE / "data" / case["file"], *flags).stderr
+    for count in ("baskets", "itemsets", "rules"):
+        assert f"{case[count]:,} {count}" in said
+
+
+def test_wholesale_invoices_are_pointed_out():
+    path = REFERENCE / "data/online_retail.csv.gz"
+    arguments = {"basket": "InvoiceNo", "item": "StockCode", "min_support": 0.05}
+    assert "% of all pairs" in sqlmine.mine(path, **arguments).describe()
+    assert "% of all pairs" not in sqlmine.mine(path, **arguments, max_basket_size=100).describe()
 
 
 @pytest.mark.filterwarnings("ignore:Nothing is frequent")

@@ -31,3 +31,12 @@
 {% macro joined(array) %}array_to_string({{ array }}, ', '){% endmacro %}
 {% macro collect(element, order=none) %}list({{ element }}{{ ' order by ' ~ order ~ ' asc' if order }}){% endmacro %}
 {% macro explode(array) %}unnest({{ array }}){% endmacro %}
+{% macro split(text, separator) %}string_split({{ text }}, {{ separator }}){% endmacro %}
+
+{# A cell without the blanks around it; NULL if nothing is left. Looking costs less than trim. #}
+{% macro trimmed(text) -%}
+nullif(case
+    when ascii({{ text }}) not between 33 and 159 or ascii(right({{ text }}, 1)) not between 33 and 159
+    then trim({{ text }}, ' ' || chr(9) || chr(10) || chr(160) || chr(12288) || chr(65279))
+    else {{ text }} end, '')
+{%- endmacro %}

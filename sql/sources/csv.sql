@@ -1,7 +1,9 @@
--- One row per record of a CSV file. Cells are trimmed text, and empty ones are NULL.
-select {% for name in names %}{{ ', ' if not loop.first }}nullif(trim(cell_{{ loop.index }}), '') as {{ name | identifier }}{% endfor %}
-
+-- One row per record below the header of a text file, if every record fits the header.
+select *
 from read_csv(
-    {{ path | literal }}, auto_detect = false, header = true,
-    columns = { {% for name in names %}cell_{{ loop.index }}: 'varchar', {% endfor %} }
+    {{ file.path | literal }},
+    columns = { {% for title in header %}cell_{{ loop.index }}: 'varchar', {% endfor %} },
+    skip = {{ start }}, delim = {{ file.separator | literal }}, quote = '"', escape = '"',
+    header = false, auto_detect = false, strict_mode = true, hive_partitioning = false,
+    compression = 'uncompressed'
 )

@@ -1,10 +1,8 @@
--- One row per line of a file that is not empty, with its cells as an array.
+-- One row per record that is not empty, with its filled cells as a basket.
 select items
 from (
-    select {{ filtered(mapped('string_split(line, ' ~ separator | literal ~ ')', 'trim(x)'), "x <> ''") }} as items
-    from read_csv(
-        {{ path | literal }}, auto_detect = false, header = false,
-        columns = {line: 'varchar'}, delim = '', quote = '', escape = ''
-    )
-) as lines
-where len(items) > 0
+    select {{ filtered(mapped('cells', trimmed('x')), 'x is not null') }} as items
+    from {{ records }} as records
+    where record >= {{ start }}
+) as baskets
+where {{ length('items') }} > 0

@@ -1,7 +1,6 @@
 -- One row per line of a basket: the source has them already.
+{% from 'sources/macros.sql' import key_columns %}
 select
-{% for key in keys %}
-    {{ key.name | identifier }} as key_{{ loop.index }},
-{% endfor %}
+    {{ key_columns(keys) }},
     {{ exact_text(item.name | identifier) if item.kind == 'text' else item.name | identifier }} as item
-from {{ source }} as source
+from {{ rows }} as source

@@ -1,6 +1,6 @@
 -- The source's rows that meet the user's condition.
 select *
-from {{ source }}{{ ' as source' if source.startswith('(') }}
+from {{ rows }}{{ ' as source' if rows.startswith('(') }}
 where (
 {{ where }}
 )

@@ -33,6 +33,8 @@ def _with_flags(message: str) -> str:
     """Spell the Python arguments in a message as flags."""
     flags = {str(option.name): option.opts[0] for option in mine.params if option.opts[0][0] == "-"}
     message = message.replace("rules=False", "--no-rules").replace(" as con.", " with --db.")
+    message = message.replace("header=False", "--no-header")
+    message = re.sub(r'(?<="), (?=[a-z_]+=")', " ", message)
     message = re.sub(
         rf"(?<![^\s(])({'|'.join(flags)})=(True)?",
         lambda match: flags[match[1]] + ("" if match[2] else " "),
@@ -60,7 +62,7 @@ main.command_class = _Command
 @options.running
 @options.output
 def mine(source: str, **arguments: Any) -> None:
-    """Mine SOURCE: a table, a view, a SELECT or a file."""
+    """Mine SOURCE: a table, a view, a SELECT, a file, a glob, or - for standard input."""
     if "name" in arguments and "con" not in arguments:
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
     printer = Printer.take(arguments, source)

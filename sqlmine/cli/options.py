@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from sqlmine.settings import ALGORITHMS, MAX_RESULTS, MIN_CONFIDENCE
-from sqlmine.sources.reading import LAYOUTS
+from sqlmine.sources.reading import BINS, LAYOUTS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,6 +20,10 @@ def fraction(text: str) -> float:
         return float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
     except InvalidOperation:
         raise ValueError(f"{text!r} is not a fraction such as 0.01 or 1%.") from None
+
+
+def character(text: str) -> str:
+    return text.replace("\\t", "\t")  # a tab is hard to type in a shell
 
 
 def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -43,7 +47,15 @@ reading = group(
     click.option("--basket", multiple=True, metavar="COLUMN", help="The basket key; repeatable."),
     click.option("--item", metavar="COLUMN", help="The column of items."),
     click.option("--layout", type=click.Choice(LAYOUTS), help="How the source holds baskets."),
+    click.option("--columns", multiple=True, help="For onehot and attributes; repeatable."),
+    click.option("--separator", type=character, help="Between the items of a list or a line."),
+    click.option("--bins", type=int, help=f"Ranges for a numeric attribute. Default: {BINS}."),
+    click.option("--header/--no-header", default=None, help="Whether basket lines have one."),
+    click.option("--encoding", help="A text file's encoding. Default: detected."),
+    click.option("--sheet", help="A workbook's sheet, by name or number."),
+    switch("--fold-case", help="Merge items that differ only in letter case."),
     click.option("--where", metavar="SQL", help="A condition on the source's rows."),
+    click.option("--max-basket-size", type=int, help="Leave out baskets with more items."),
 )
 thresholds = group(
     click.option("--min-support", type=fraction, help="Share of the baskets: 0.01 or 1%."),

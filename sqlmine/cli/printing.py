@@ -69,6 +69,7 @@ class Printer:
                 raise UsageError("A table is for the terminal. Leave out --format or --output.")
             check_target(printer.output, printer.format)
             inputs = [source, *glob.glob(source, recursive=True), arguments.get("con", "")]  # noqa: PTH207
+            inputs += ["/dev/stdin"] if source == "-" else []
             if any(_same_file(printer.output, path) for path in inputs):
                 raise SqlmineError(f"{printer.output} is the input. Choose another --output.")
         return printer

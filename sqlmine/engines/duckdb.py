@@ -25,7 +25,7 @@ _KINDS: dict[Kind, str] = {
     "text": "varchar",
     "enum": "enum",
     "list": "list|array",
-    "nested": "struct|map|union|variant",
+    "nested": "struct|map|union|variant|json",
 }
 _RESOURCES = (
     "select current_setting('threads') as threads, current_setting('memory_limit') as memory"
@@ -89,7 +89,10 @@ class DuckDB(Engine):
                 raise DatabaseError("Only a single SELECT is allowed; remove the semicolon.")
             relation = self.con.sql(select)
             described = zip(relation.columns, relation.types, strict=True)
-            return [Column(name, str(type_), _kind(type_.id)) for name, type_ in described]
+            return [
+                Column(name, str(type_), _kind("json" if str(type_) == "JSON" else type_.id))
+                for name, type_ in described
+            ]
 
     def find_table(self, name: str) -> tuple[str, bool] | None:
         for parts in ([name], split_name(name)):

@@ -15,7 +15,7 @@ from sqlmine.arrays import as_arrow
 from sqlmine.census import Census, Extent
 from sqlmine.fpgrowth.loading import Batches, build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.shards import Shard, line_capacity
-from sqlmine.sources.layouts import Lines
+from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
 T = TypeVar("T")
@@ -43,14 +43,10 @@ class IntegerLines:
             partial(first_scan, baskets=self._span, items=len(self._items) + 1)
         )
         self._item_lines = item_lines[:-1]
-        total = int(item_lines.sum())
-        self.census = Census(
-            baskets=int(np.count_nonzero(sizes)),
-            items=int(np.count_nonzero(self._item_lines)),
-            lines=total,
-            rows_left_out=extent.rows - total,
-            line_pairs=(np.einsum("i,i", sizes, sizes, dtype=np.float64) - total) / 2,
-        )
+        baskets = np.bincount(sizes)
+        filled = np.flatnonzero(baskets[1:]) + 1
+        by_size = dict(zip(filled.tolist(), baskets[filled].tolist(), strict=True))
+        self.census = Census(extent.rows, by_size, int(np.count_nonzero(self._item_lines)))
 
     def encode(self, min_count: int) -> tuple[Table, Iterator[Shard]]:
         """The dictionary (code, item) of the items that may be frequent, and their tree."""

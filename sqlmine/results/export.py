@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,8 +10,9 @@ import pyarrow as pa
 from sqlmine.engines.base import Engine
 from sqlmine.engines.connections import connect
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.results.sheets import check_fits, write_sheet
 
-FORMATS = ("csv", "json")
+FORMATS = ("csv", "json", "parquet", "xlsx")
 
 
 def check_target(path: Path, format: str | None) -> str:
@@ -29,6 +31,10 @@ def check_target(path: Path, format: str | None) -> str:
 def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
     format = check_target(path, format)
     path = path.resolve()
+    if format == "xlsx":
+        check_fits(
+            engine.rows(engine.render("results/count", relation=f"(\n{select}\n)"))[0]["count"]
+        )
     # Beside the target, so that the finished file takes its place in one step.
     with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
         draft = Path(folder, "rows")
@@ -42,4 +48,10 @@ def _copy(writer: Engine, reader: Iterator[pa.RecordBatch], path: Path, format: 
     """A private DuckDB does the writing, so that every engine's rows come out the same."""
     writer.expose("rows", reader)
     columns = writer.columns("select * from rows")
-    writer.rows(writer.render(f"export/{format}", rows="rows", columns=columns, path=path))
+    sql = writer.render(f"export/{format}", rows="rows", columns=columns, path=path)
+    if format == "xlsx":
+        writer.stream(
+            sql, partial(write_sheet, names=[column.name for column in columns], path=path)
+        )
+    else:
+        writer.rows(sql)

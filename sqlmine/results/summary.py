@@ -1,13 +1,18 @@
 """The one row that says what was mined, and how."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
+from math import comb
 
 from sqlmine.algorithms import Itemsets
+from sqlmine.census import Census
 from sqlmine.engines.base import Row
 from sqlmine.settings import Settings
-from sqlmine.sources.layouts import Lines
+from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Workspace
+
+_FEW, _HUGE = 0.02, 30  # a share of the baskets, and a number of lines
 
 FORMAT_VERSION = 1
 COLUMNS = {
@@ -28,7 +33,15 @@ COLUMNS = {
     "layout": "varchar",
     "basket": "varchar[]",
     "item": "varchar",
+    "columns": "varchar[]",
+    "separator": "varchar",
+    "bins": "bigint",
+    "header": "boolean",
+    "encoding": "varchar",
+    "sheet": "varchar",
+    "fold_case": "boolean",
     "where": "varchar",
+    "max_basket_size": "bigint",
     "distinct_items": "bigint",
     "rows_read": "bigint",
     "rows_left_out": "bigint",
@@ -39,12 +52,16 @@ COLUMNS = {
 def summarize(work: Workspace, lines: Lines, found: Itemsets, settings: Settings) -> Row:
     census = found.census
     notes = [] if found.table.rows else [_nothing_frequent(work, lines, found)]
-    if census.rows_left_out:
-        notes.append(f"{census.rows_left_out:,} rows have no basket key and were left out.")
+    no_key = census.rows - census.lines
+    if no_key:
+        notes.append(f"{no_key:,} rows have no basket key and were left out.")
+    notes += [*lines.notes, *_remarks(census, lines)]
+    rows = census.baskets if lines.row_per_basket else census.rows
     return {
         **asdict(settings),
         **asdict(lines.reading),
         "basket": lines.reading.basket_columns or None,
+        "columns": lines.reading.item_columns or None,
         "format_version": FORMAT_VERSION,
         "source": lines.description,
         "algorithm": found.algorithm,
@@ -52,14 +69,38 @@ def summarize(work: Workspace, lines: Lines, found: Itemsets, settings: Settings
         "min_count": found.min_count,
         "created_at": now(),
         "distinct_items": census.items,
-        "rows_read": census.lines + census.rows_left_out,
-        "rows_left_out": census.rows_left_out,
-        "notes": notes + lines.notes,
+        "rows_read": rows + lines.rows_too_large,
+        "rows_left_out": no_key + lines.rows_too_large,
+        "notes": notes,
     }
 
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _remarks(census: Census, lines: Lines) -> Iterator[str]:
+    """What the data shows that may not be what its owner thinks."""
+    if variants := census.case_variants:
+        examples = "; ".join(f"{row['one']!r} and {row['other']!r}" for row in variants)
+        yield (
+            f"{variants[0]['items']:,} items are spelled in several letter cases, which count as "
+            f"different items: {examples}. fold_case=True merges them."
+        )
+    if census.baskets > 1 and set(census.sizes) == {1} and lines.reading.layout == "long":
+        yield 'Every basket has one row. If a cell holds several items, pass layout="list".'
+    huge = pairs = 0
+    for size, baskets in sorted(census.sizes.items(), reverse=True):
+        huge, pairs = huge + baskets, pairs + comb(size, 2) * baskets
+        if huge > _FEW * census.baskets or size < _HUGE:
+            break
+        if pairs > census.line_pairs / 2:
+            yield (
+                f"{huge:,} of the {census.baskets:,} baskets, those of {size:,} lines or more, "
+                f"make {pairs / census.line_pairs:.0%} of all pairs, and so shape most rules. "
+                "max_basket_size leaves such baskets out."
+            )
+            break
 
 
 def _nothing_frequent(work: Workspace, lines: Lines, found: Itemsets) -> str:

@@ -1,43 +1,136 @@
 """Sources that are files."""
 
-import csv
 import glob
-import gzip
-import itertools
+import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.sources.decoding import decode
+from sqlmine.sources.grids import Grid, Sheet, TextFile
+from sqlmine.sources.headers import find_header, holds_basket_lines
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import Source
+from sqlmine.sources.source import Rows, Source
+from sqlmine.sources.text_tables import TextTable, basket_lines
 from sqlmine.workspace import Workspace
 
+_ENDINGS = {
+    "parquet": (".parquet", ".pq"),
+    "json": (".json", ".jsonl", ".ndjson"),
+    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "text": (".csv", ".tsv", ".dat"),
+}
+_BEGINNINGS = {"parquet": (b"PAR1",), "json": (b"{", b"["), "workbook": (b"PK\x03\x04",)}
 
-def find_files(pattern: str) -> list[Path]:
+
+def find_files(work: Workspace, pattern: str) -> list[Path]:
     path = Path(pattern).expanduser()
-    return [path] if path.is_file() else []
+    if path.is_dir():
+        raise SqlmineError(f'{pattern} is a folder. Name a file, or several: "{path / "*.csv"}".')
+    if pattern == "-" or path.is_fifo() or path.is_char_device():  # these can be read only once
+        copy = work.folder / "input"
+        with copy.open("wb") as target:
+            shutil.copyfileobj(sys.stdin.buffer if pattern == "-" else path.open("rb"), target)
+        return [copy]
+    if path.exists():
+        return [path]
+    matches = glob.glob(str(path), recursive=True)  # noqa: PTH207  (the pattern may be absolute)
+    return sorted(filter(Path.is_file, map(Path, matches)))
 
 
 def open_files(
-    work: Workspace, description: str, paths: list[Path], reading: Reading
+    work: Workspace, pattern: str, paths: list[Path], reading: Reading
 ) -> tuple[Source, Reading]:
-    [path] = paths
-    engine, exact = work.engine, glob.escape(str(path.absolute()))
-    if path.suffix.lower() == ".parquet":
-        relation = engine.subquery("sources/parquet", paths=[exact])
+    name = "standard input" if pattern == "-" else pattern
+    names = {path: str(path) if paths[1:] else name for path in paths}
+    formats = {_format(path) for path in paths}
+    if len(formats) > 1:
+        raise SqlmineError(f"{name} matches {' and '.join(sorted(formats))} files. Narrow it.")
+    if formats <= {"parquet", "json"}:
+        return _typed_files(work, name, formats.pop(), names, reading), reading
+    if formats == {"workbook"}:
+        grids = [_sheet(path, names[path], reading) for path in paths]
     else:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-            head = list(csv.reader(itertools.islice(file, 1000)))
-        fimi = ".dat" in path.suffixes
-        if reading.item:
-            relation = engine.subquery("sources/csv", path=exact, names=head[0])
-        elif fimi or reading.layout == "lines" or len(set(map(len, head))) > 1:
-            relation = engine.subquery("sources/lines", path=exact, separator=" " if fimi else ",")
-            reading = replace(reading, layout="lines")
-        else:
+        grids = [_text_file(work, path, names[path], reading) for path in paths]
+    grids = [grid for grid in grids if any(map(any, grid.head))]
+    if not grids:
+        raise SqlmineError(f"{name} is empty. Check the export that made it.")
+    unknown = reading.layout is None and not reading.named_columns
+    if reading.layout == "lines" or (unknown and holds_basket_lines(grids[0])):
+        source = basket_lines(work, name, grids, reading.header)
+        source.notes += ['Inferred layout="lines".'] if unknown else []
+        reading = replace(reading, layout="lines", separator=None)
+    else:
+        source = TextTable(work, name, grids, reading.named_columns)
+    source.notes += [note for grid in grids for note in grid.notes][:3]
+    return source, reading
+
+
+def _format(path: Path) -> str:
+    ending = Path(path.name.lower().removesuffix(".gz")).suffix
+    with path.open("rb") as file:
+        beginning = file.read(4)
+    by_ending = (format for format, endings in _ENDINGS.items() if ending in endings)
+    by_content = (format for format, starts in _BEGINNINGS.items() if beginning.startswith(starts))
+    return next(by_ending, None) or next(by_content, "text")
+
+
+def _typed_files(
+    work: Workspace, name: str, format: str, names: dict[Path, str], reading: Reading
+) -> Source:
+    paths = list(names)
+    if format == "json":
+        paths = [decode(path, names[path], reading.encoding, work.folder).path for path in paths]
+    exact = [glob.escape(str(path.absolute())) for path in paths]
+    try:
+        relation = work.engine.subquery(f"sources/{format}", paths=exact)
+        if format == "json":  # parsed once, not at every look
+            relation = work.store_select("json", f"select * from {relation}").name
+        source = Source(work, name, Rows(relation, rescannable=True))
+        _ = source.columns
+    except DatabaseError as error:
+        raise SqlmineError(f"Cannot read {name} as {format}. {error}") from error
+    return source
+
+
+def _text_file(work: Workspace, path: Path, name: str, reading: Reading) -> Grid:
+    # Where a column is named, a separator is the one inside its cells.
+    in_cells = reading.layout == "list" or (reading.item and reading.layout is None)
+    return TextFile(work, path, name, reading.encoding, None if in_cells else reading.separator)
+
+
+def _sheet(path: Path, name: str, reading: Reading) -> Grid:
+    import fastexcel
+
+    try:
+        workbook = fastexcel.read_excel(path.read_bytes())
+        titles = workbook.sheet_names
+        wanted = str(reading.sheet).strip().casefold()
+        chosen = [title for title in titles if title.strip().casefold() == wanted]
+        chosen = chosen or [title for at, title in enumerate(titles, 1) if str(at) == wanted]
+        if reading.sheet is not None and not chosen:
             raise SqlmineError(
-                f"{description} looks like a table with the columns {', '.join(head[0])}. Pass "
-                'basket and item, or layout="lines" if each line is a basket.'
+                f'{name} has no sheet "{reading.sheet}". Its sheets: {", ".join(titles)}.'
             )
-    columns = engine.columns(f"from {relation}")
-    return Source(description, relation, columns, path.suffix.lower() == ".parquet"), reading
+        sheets = [Sheet(name, workbook, title) for title in chosen or titles]
+    except fastexcel.FastExcelError as error:
+        raise SqlmineError(f"Cannot read {name} as a workbook. {error}") from error
+    filled = [sheet for sheet in sheets if any(map(any, sheet.head))] or sheets[:1]
+    fitting = [sheet for sheet in filled if len(filled) == 1 or _has(sheet, reading.named_columns)]
+    if len(fitting) != 1:
+        raise SqlmineError(
+            f'Say which sheet of {name} to read, such as sheet="{titles[0]}". '
+            f"Its sheets: {', '.join(titles)}."
+        )
+    if len(filled) > 1:
+        fitting[0].notes.append(f"Read {fitting[0].name}, the only one with those columns.")
+    return fitting[0]
+
+
+def _has(sheet: Sheet, columns: list[str]) -> bool:
+    try:
+        find_header(sheet, columns)
+    except SqlmineError:
+        return False
+    return True

@@ -1,4 +1,4 @@
-"""Sources that are Python objects."""
+"""Sources that are iterables of baskets."""
 
 import itertools
 from collections.abc import Iterable, Mapping
@@ -7,12 +7,19 @@ from typing import Any
 import pyarrow as pa
 
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.source import Source
+from sqlmine.sources.source import Rows, Source
 from sqlmine.workspace import Workspace
 
 
 def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:
     """An iterable of baskets, as one column of arrays."""
+    if getattr(baskets, "ndim", 1) > 1:
+        raise SqlmineError(
+            "A matrix does not say whether its cells are items or flags. Pass a frame with a "
+            "column for each item, or matrix.tolist() if each row lists a basket's items."
+        )
+    if hasattr(baskets, "__arrow_c_stream__") and not hasattr(baskets, "iloc"):
+        baskets = pa.chunked_array(baskets).to_pylist()
     baskets = list(baskets.values() if isinstance(baskets, Mapping) else baskets)
     for kind in set(map(type, baskets)):
         if issubclass(kind, str | bytes | Mapping) or not issubclass(kind, Iterable):
@@ -33,4 +40,4 @@ def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:
     if items.type in (pa.null(), pa.list_(pa.null())):
         items = items.cast(pa.list_(pa.string()))
     name = work.expose("baskets", pa.table({"items": items}))
-    return Source("a Python iterable", name, work.engine.columns(f"from {name}"), rescannable=True)
+    return Source(work, "a Python iterable", Rows(name, rescannable=True))

@@ -1,11 +1,13 @@
 """The arguments that say how to read a source."""
 
+import codecs
 from dataclasses import dataclass
 
 from sqlmine.errors import UsageError
-from sqlmine.settings import Arguments, check_choice
+from sqlmine.settings import Arguments, check_choice, check_count
 
-LAYOUTS = ("long", "lines")
+LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
+BINS = 4
 
 
 @dataclass(frozen=True)
@@ -13,19 +15,65 @@ class Reading(Arguments):
     basket: str | list[str] | None = None
     item: str | None = None
     layout: str | None = None
+    columns: str | list[str] | None = None
+    separator: str | None = None
+    bins: int = BINS
+    header: bool | None = None
+    encoding: str | None = None
+    sheet: str | int | None = None
+    fold_case: bool = False
     where: str | None = None
+    max_basket_size: int | None = None
 
     def __post_init__(self) -> None:
         if self.layout is not None:
             check_choice("layout", self.layout, LAYOUTS)
-        for name in ("item", "where"):
-            if not isinstance(getattr(self, name), str | None):
-                raise UsageError(f"{name} is text; got {getattr(self, name)!r}.")
-        if not all(isinstance(name, str) for name in self.basket_columns):
-            raise UsageError(f"basket is a column's name or a list of names; got {self.basket!r}.")
+        check_choice("header", self.header, (None, True, False))
+        check_choice("fold_case", self.fold_case, (True, False))
+        check_count("bins", self.bins)
+        if self.max_basket_size is not None:
+            check_count("max_basket_size", self.max_basket_size)
+        for name in ("item", "where", "separator", "encoding"):
+            value = getattr(self, name)
+            if not isinstance(value, str | None) or (value == "" and name != "where"):
+                raise UsageError(f"{name} is text, and not empty; got {value!r}.")
+        for name in ("basket", "columns"):
+            if not all(isinstance(part, str) for part in _listed(getattr(self, name))):
+                value = getattr(self, name)
+                raise UsageError(f"{name} is a column's name or a list of names; got {value!r}.")
+        self._check_encoding()
+        self._check_layout()
 
     @property
     def basket_columns(self) -> list[str]:
-        if isinstance(self.basket, list | tuple):
-            return list(self.basket)
-        return [] if self.basket is None else [self.basket]
+        return _listed(self.basket)
+
+    @property
+    def item_columns(self) -> list[str]:
+        return _listed(self.columns)
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [*self.basket_columns, *_listed(self.item), *self.item_columns]
+
+    def _check_encoding(self) -> None:
+        try:
+            "".encode(codecs.lookup(self.encoding or "utf-8").name)
+        except LookupError:
+            raise UsageError(
+                f'encoding is a name such as "utf-8", "cp1252" or "gbk"; got {self.encoding!r}.'
+            ) from None
+
+    def _check_layout(self) -> None:
+        if self.item_columns and (self.item or self.layout in ("long", "list", "lines")):
+            raise UsageError('columns goes with layout="onehot" or "attributes", and no item.')
+        if self.item and self.layout in ("lines", "onehot", "attributes"):
+            raise UsageError(f'layout="{self.layout}" has no item column. Leave item out.')
+        if self.layout == "lines" and self.basket_columns:
+            raise UsageError('With layout="lines" each line is a basket. Leave basket out.')
+
+
+def _listed(names: str | list[str] | None) -> list[str]:
+    if names is None:
+        return []
+    return list(names) if hasattr(names, "__iter__") and not isinstance(names, str) else [names]

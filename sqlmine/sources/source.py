@@ -1,33 +1,122 @@
 """Any source, as rows and columns that SQL can read."""
 
 import difflib
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from sqlmine.engines.base import Column
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.workspace import Workspace
+
+SAMPLE_ROWS = 1000
 
 
-@dataclass(frozen=True)
-class Source:
-    description: str
+class Rows(NamedTuple):
     relation: str
-    columns: list[Column]
     # Whether every scan is cheap and gives the same rows. If not, the lines are stored first.
     rescannable: bool
-    notes: list[str] = field(default_factory=list)
+
+
+class Source:
+    """A relation with typed columns."""
+
+    cells_are_text = False
+
+    def __init__(
+        self, work: Workspace, description: str, rows: Rows, titles: list[str] | None = None
+    ) -> None:
+        self.work, self.description, self._rows = work, description, rows
+        self._titles = titles
+        self.notes: list[str] = []
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return self.work.engine.columns(f"select * from {self._rows.relation} as source")
+
+    @cached_property
+    def titles(self) -> dict[Column, str]:
+        """What the user calls each column. SQL renames blanks, and names equal but for case."""
+        titles = self._titles or [column.name for column in self.columns]
+        return dict(zip(self.columns, titles, strict=True))
+
+    def sample(self, column: Column) -> list[Any]:
+        """The first values of a column, for telling what it holds. Missing ones are None."""
+        return list(self._sample[self.positions[column]].to_pylist())
+
+    @cached_property
+    def _sample(self) -> Any:
+        select = f"select * from {self._rows.relation} as source limit {SAMPLE_ROWS}"
+        return self.work.engine.arrow(select)
+
+    def rows(self, needed: list[Column], where: str | None) -> Rows:
+        """The rows that meet the condition, with at least the needed columns."""
+        if not where:
+            return self._rows
+        relation = self.work.engine.subquery("sources/where", rows=self._rows.relation, where=where)
+        try:
+            self.work.engine.columns(f"select * from {relation} as source")
+        except DatabaseError as error:
+            raise self.bad_condition(where, error) from error
+        return Rows(relation, rescannable=False)
+
+    def mentioned(self, where: str | None) -> list[Column]:
+        """The columns whose names occur in a condition, outside its strings."""
+        words = re.sub(r"""("[^"]*")|'[^']*'""", r"\1", where or "").replace('""', '"').lower()
+        return [
+            column
+            for column in self.columns
+            if column.name.lower() in words
+            and re.search(rf"(?<!\w){re.escape(column.name.lower())}(?!\w)", words)
+        ]
+
+    def bad_condition(self, where: str, error: Exception) -> SqlmineError:
+        return SqlmineError(
+            f"where={where!r} is not a condition on {self.description}. {error}\n"
+            f"Its columns: {self.listing()}."
+        )
 
     def column(self, name: str) -> Column:
         """The column of that name, in any letter case."""
-        for same in (str, lambda text: text.strip().casefold()):
-            for column in self.columns:
-                if same(column.name) == same(name):
-                    return column
-        near = difflib.get_close_matches(name, [column.name for column in self.columns], 1)
-        hint = f' Did you mean "{near[0]}"?' if near else ""
-        raise SqlmineError(
-            f'{self.description} has no column "{name}". Its columns: {self.listing()}.{hint}'
-        )
+        for spelling, by_title in self._by_title.items():
+            found = by_title.get(spelling(name), [])
+            if len(found) > 1:
+                raise SqlmineError(
+                    f'{self.description} has several columns "{name}". Rename all but one.'
+                )
+            if found:
+                return found[0]
+        raise missing_column(self.description, name, list(self.titles.values()))
+
+    @cached_property
+    def _by_title(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
+        indexes: dict[Callable[[str], str], dict[str, list[Column]]] = {str: {}, plain: {}}
+        for spelling, index in indexes.items():
+            for column, title in self.titles.items():
+                index.setdefault(spelling(title), []).append(column)
+        return indexes
+
+    @cached_property
+    def positions(self) -> dict[Column, int]:
+        return {column: at for at, column in enumerate(self.columns)}
 
     def listing(self) -> str:
-        names = [column.name for column in self.columns]
-        return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if names[30:] else "")
+        return listing(list(self.titles.values()))
+
+
+def plain(name: str) -> str:
+    """A column's name without the differences that people do not mean."""
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def listing(names: list[str]) -> str:
+    return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if names[30:] else "")
+
+
+def missing_column(description: str, name: str, titles: list[str]) -> SqlmineError:
+    near = difflib.get_close_matches(name, titles, 1)
+    hint = f' Did you mean "{near[0]}"?' if near else ""
+    return SqlmineError(
+        f'{description} has no column "{name}". Its columns: {listing(titles)}.{hint}'
+    )

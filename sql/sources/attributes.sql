@@ -1,0 +1,49 @@
+-- One row per cell, as the item column=value. Numbers fall into at most {{ bins }} ranges of about
+-- equal numbers of rows, named by their lowest and highest value.
+{% from 'sources/macros.sql' import key_names, spelled %}
+{% macro shown(number) %}regexp_replace(cast({{ number }} as varchar), '\.0$', ''){% endmacro %}
+{% for column in columns %}
+{% set cell, prefix = 'cell_' ~ loop.index, (titles[column] ~ '=') | literal %}
+{% if column.name in spellings or column.kind in ('integer', 'number') %}
+select {{ key_names(keys) }}, {{ exact_text('ranges.item') }} as item
+from {{ rows }} as source
+left join (
+    select
+        cell,
+        {{ prefix }} || {{ shown('min(number) over bin') }} || case
+            when min(number) over bin = max(number) over bin then ''
+            else '..' || {{ shown('max(number) over bin') }}
+        end as item
+    from (
+        select
+            cell,
+            number,
+            case
+                when max(place) over () <= {{ bins }} then place
+                else floor({{ ratio('(below + up_to) * ' ~ bins, '(2 * sum(cells) over ())') }})
+            end as bin
+        from (
+            select
+                *,
+                dense_rank() over (order by number asc) as place,
+                sum(cells) over (order by number asc) as up_to,
+                sum(cells) over (order by number asc) - sum(cells) over (partition by number) as below
+            from (
+                select
+                    {{ cell }} as cell,
+                    {{ spelled(cell, spellings[column.name]) if column.name in spellings else cell }} as number,
+                    count(*) as cells
+                from {{ rows }}
+                group by {{ cell }}
+            ) as counted
+            where not isnan(number)
+        ) as ordered
+    ) as binned
+    window bin as (partition by bin)
+) as ranges on ranges.cell = source.{{ cell }}
+{% else %}
+select {{ key_names(keys) }}, {{ exact_text('(' ~ prefix ~ ' || cast(' ~ cell ~ ' as varchar))') }} as item
+from {{ rows }}
+{% endif %}
+{{ 'union all' if not loop.last }}
+{% endfor %}

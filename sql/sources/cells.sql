@@ -1,0 +1,18 @@
+-- One row per record that is neither empty nor the header again, with the wanted cells trimmed.
+{% set everything %}concat({% for title in header %}cell_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}){% endset %}
+select {% for name in positions %}wanted_{{ loop.index }} as {{ name | identifier }}{{ ', ' if not loop.last }}{% endfor %}
+
+from (
+    select *{% for position in positions.values() %},
+        {{ trimmed('cell_' ~ position) }} as wanted_{{ loop.index }}{% endfor %}
+
+    from {{ cells }} as cells
+) as records
+where case
+    when wanted_1 is null then regexp_matches({{ everything }}, '[^\s\pZ]')
+{% if header | length > 1 %}
+    when wanted_1 = {{ header[positions.values() | first - 1] | literal }}
+        then {{ everything }} <> {{ header | join | literal }}
+{% endif %}
+    else true
+end

@@ -1,0 +1,13 @@
+-- The same lines, with each item in the commonest of its spellings.
+with spellings as (
+    select
+        item,
+        first_value(item) over (
+            partition by lower(cast(item as varchar)) order by count(*) desc, item asc
+        ) as commonest
+    from {{ lines.relation }} as lines
+    group by item
+)
+select {{ lines.keys | join(', ') }}, spellings.commonest as item
+from {{ lines.relation }} as lines
+left join spellings on spellings.item = lines.item

@@ -1,0 +1,9 @@
+-- The lines of all other baskets.
+select *
+from {{ lines.relation }} as lines
+where not exists (
+    select 1
+    from {{ baskets }} as baskets
+    where {% for key in lines.keys %}{{ ' and ' if not loop.first }}baskets.{{ key }} = lines.{{ key }}{% endfor %}
+
+)

@@ -1,0 +1,90 @@
+"""From a text file as it was saved to UTF-8 with plain line ends, which is what DuckDB reads."""
+
+import gzip
+import io
+import re
+import secrets
+import shutil
+import zlib
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from sqlmine.errors import SqlmineError
+
+GZIP = b"\x1f\x8b"
+_BLOCK = 1 << 22
+_NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
+
+
+class Decoded(NamedTuple):
+    path: Path
+    encoding: str
+    has_quotes: bool
+    example: str = ""  # a word whose letters depend on the encoding
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(path)) if _is_gzip(path) else path.open("rb")
+
+
+def decode(path: Path, name: str, encoding: str | None, folder: Path) -> Decoded:
+    try:
+        telling, has_quotes, has_returns = _scan(path)
+        encoding = encoding or (_detect(telling, name) if telling else "utf-8")
+        if encoding == "utf-8" and not has_returns and not _is_gzip(path):
+            return Decoded(path, encoding, has_quotes)
+        copy = folder / secrets.token_hex(8)
+        with (
+            io.TextIOWrapper(open_bytes(path), encoding) as text,
+            copy.open("w", encoding="utf-8", newline="") as target,
+        ):
+            shutil.copyfileobj(text, target, _BLOCK)
+    except UnicodeError as error:
+        raise wrong_encoding(path, name, encoding or "utf-8") from error
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise SqlmineError(f"{name} is a damaged gzip file: {error}. Get it again.") from error
+    word = re.search(r"\w{0,9}[^\x00-\x7f]\w{0,9}", telling[:1000].decode(encoding, "ignore"))
+    return Decoded(copy, encoding, has_quotes, word[0] if word else "")
+
+
+def wrong_encoding(path: Path, name: str, encoding: str) -> SqlmineError:
+    place = name
+    with io.TextIOWrapper(open_bytes(path), encoding, errors="replace") as text:
+        try:
+            line = next(number for number, line in enumerate(text, 1) if "\ufffd" in line)
+            place = f"Line {line} of {name}"
+        except (StopIteration, UnicodeError):
+            pass
+    return SqlmineError(
+        f'{place} is not {encoding} text. Name the file\'s encoding, such as encoding="cp1252".'
+    )
+
+
+def _is_gzip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == GZIP
+
+
+def _scan(path: Path) -> tuple[bytes, bool, bool]:
+    """The bytes from the first line that is not ASCII; and whether any quote or CR occurs."""
+    telling, has_quotes, has_returns = b"", False, False
+    with open_bytes(path) as file:
+        while block := file.read(_BLOCK) + file.readline(1000):
+            has_quotes, has_returns = has_quotes or b'"' in block, has_returns or b"\r" in block
+            if not telling and not (block.isascii() and b"\0" not in block):
+                first = next(_NOT_ASCII.finditer(block)).start()
+                telling = block[block.rfind(b"\n", 0, first) + 1 :]
+    return telling, has_quotes, has_returns
+
+
+def _detect(sample: bytes, name: str) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise SqlmineError(
+            f"{name} is not text. sqlmine reads CSV, TSV, JSON, Parquet and xlsx; if it is one "
+            'of the first three, name its encoding, such as encoding="utf-16".'
+        )
+    return encoding.lower()

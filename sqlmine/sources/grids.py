@@ -1,0 +1,162 @@
+"""Rows of text cells: a delimited text file, or a sheet of a workbook."""
+
+import csv
+import glob
+import re
+from abc import ABC, abstractmethod
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.arrays import as_arrow
+from sqlmine.errors import SqlmineError
+from sqlmine.sources.decoding import decode, wrong_encoding
+from sqlmine.sources.source import SAMPLE_ROWS
+from sqlmine.workspace import Workspace
+
+BLANKS = " \t\n\u00a0\u3000\ufeff"
+MAX_LINE_BYTES = 2**25
+_SEPARATORS = ",;\t|"
+_BATCH_RECORDS = 100_000
+
+
+class Grid(ABC):
+    name: str
+    head: list[list[str]]  # the first records, trimmed
+    notes: list[str]
+    separator = ""
+
+    @abstractmethod
+    def records(self, work: Workspace) -> str:
+        """A relation of (record, cells), with records numbered from 0 and cells as an array."""
+
+    @abstractmethod
+    def place(self, record: int) -> str:
+        """Where a person finds that record."""
+
+
+class TextFile(Grid):
+    def __init__(
+        self, work: Workspace, path: Path, name: str, encoding: str | None, separator: str | None
+    ) -> None:
+        self.name = name
+        self._text = decode(path, name, encoding, work.folder)
+        self.path = glob.escape(str(self._text.path.absolute()))
+        self.notes = []
+        if not encoding and not self._text.encoding.startswith("utf"):
+            self.notes.append(
+                f'Inferred encoding="{self._text.encoding}", in which {name} has the word '
+                f"{self._text.example}. Pass another if that is misspelled."
+            )
+        with self._lines() as lines:
+            first = list(islice(lines, SAMPLE_ROWS))
+        # Excel may name the separator on a line of its own.
+        declared = re.fullmatch(r'"?sep=(.)"?\s*', first[0]) if first else None
+        self.separator = separator or (declared[1] if declared else _separator(first))
+        if len(self.separator) != 1:
+            raise SqlmineError(f"A file's separator is one character; got {self.separator!r}.")
+        with self._reader() as reader:
+            self.head = _trimmed(islice(reader, SAMPLE_ROWS))
+        if declared:
+            self.head[0] = []
+
+    def records(self, work: Workspace) -> str:
+        if not self._text.has_quotes:
+            return work.engine.subquery("sources/split_lines", file=self, longest=MAX_LINE_BYTES)
+        # Python's reader takes ragged rows and quoted line breaks. DuckDB's takes both only on one
+        # thread, where it drops every row after an unclosed quote without a word.
+        with self._reader() as reader:
+            batches = iter(lambda: list(islice(reader, _BATCH_RECORDS)), [])
+            arrays = (pa.array(batch, pa.list_(pa.string())) for batch in batches)
+            return work.load("records", _numbered(arrays), work.resources.memory // 8).name
+
+    def place(self, record: int) -> str:
+        with self._reader() as reader:
+            deque(islice(reader, record), maxlen=0)
+            return f"Line {reader.line_num + 1} of {self.name}"
+
+    def check_text(self) -> None:
+        """Raise the error that names the first line that is not valid text, if one is not."""
+        with self._lines() as lines:
+            deque(lines, maxlen=0)
+
+    @contextmanager
+    def _lines(self) -> Iterator[Iterator[str]]:
+        try:
+            with self._text.path.open(encoding="utf-8-sig", newline="") as file:
+                yield file
+        except UnicodeError as error:
+            raise wrong_encoding(self._text.path, self.name, "utf-8") from error
+
+    @contextmanager
+    def _reader(self) -> Iterator[Any]:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
+        try:
+            with self._lines() as lines:
+                yield self._parse(lines)
+        except csv.Error as error:
+            raise SqlmineError(
+                f"Line {self._first_unreadable_line()} of {self.name} has a quote that is not "
+                'closed where its cell ends. Close it, or write a quote inside a cell as "".'
+            ) from error
+
+    def _parse(self, lines: Iterator[str]) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+
+    def _first_unreadable_line(self) -> int:
+        line = 1
+        with self._lines() as lines, suppress(csv.Error):
+            reader = self._parse(lines)
+            for _ in reader:
+                line = reader.line_num + 1
+        return line
+
+
+class Sheet(Grid):
+    def __init__(self, name: str, workbook: Any, sheet: str) -> None:
+        self.name, self.notes = f'sheet "{sheet}" of {name}', []
+        self._cells = workbook.load_sheet(
+            sheet, header_row=None, skip_rows=0, dtypes="string", eager=True
+        )
+        first = (column.to_pylist() for column in self._cells.slice(0, SAMPLE_ROWS).columns)
+        self.head = _trimmed([cell or "" for cell in row] for row in zip(*first, strict=True))
+
+    def records(self, work: Workspace) -> str:
+        numbers = as_arrow(np.arange(self._cells.num_rows))
+        sheet = work.expose("sheet", pa.table(self._cells).append_column("record", [numbers]))
+        return work.engine.subquery("sources/sheet", sheet=sheet, names=self._cells.column_names)
+
+    def place(self, record: int) -> str:
+        return f"Row {record + 1} of {self.name}"
+
+
+def _trimmed(records: Iterator[list[str]]) -> list[list[str]]:
+    return [[cell.strip(BLANKS) for cell in record] for record in records]
+
+
+def _numbered(arrays: Iterator[pa.Array]) -> Iterator[pa.Table]:
+    start = 0
+    for cells in arrays:
+        numbers = as_arrow(np.arange(start, start := start + len(cells)))
+        yield pa.table([numbers, cells], ["record", "cells"])
+
+
+def _separator(lines: list[str]) -> str:
+    """The character that splits the most lines, and then the most evenly."""
+    unquoted = re.sub(r'"[^"\n]*"', "x", "".join(lines)).split("\n")
+
+    def merit(separator: str) -> tuple[int, int, bool]:
+        counts = Counter(line.count(separator) for line in unquoted)
+        del counts[0]
+        # In a tie, commas are likelier to be decimal marks than the others are to be text.
+        return counts.total(), max(counts.values(), default=0), separator in ";\t"
+
+    best = max(_SEPARATORS, key=merit)
+    only_numbers = re.fullmatch(r"[\d \n]*", "".join(lines))
+    return " " if only_numbers else best
