@@ -4,8 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench check-install
 
 demo: .venv/has-core
-	$(BIN)/sqlmine mine datasets/synthetic_orders.csv --basket order_id --item product \
-		--min-support 1% --min-confidence 0.5
+	$(BIN)/sqlmine mine datasets/synthetic_orders.csv --basket order_id --item product
 
 test: .venv/has-test
 	$(BIN)/python -m pytest

@@ -6,13 +6,16 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import contenders, interfaces, scale, speed
+from benchmarks import contenders, interfaces, questions, reading, scale, speed
 
 SUITES = {
     suite.__name__: suite
     for suite in (
         *(speed.itemsets, speed.shapes, speed.rules, speed.apriori, speed.pairs),
         *(interfaces.startup, interfaces.auto, interfaces.views),
+        *(reading.files, reading.onehot, reading.layouts),
+        *(questions.top_k, questions.kinds, questions.consequent),
+        *(questions.significance, questions.related),
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }

@@ -129,3 +129,7 @@ def other_cases(folder: Path | None) -> list[Case]:
     if folder and (adult := folder.parent / "adult_baskets.csv.gz").exists():
         cases.append(Case("Adult", from_lines(adult, ","), 100, sparse=False))
     return cases
+
+
+def as_csv(name: str, select: str) -> Path:
+    return cached(f"{name}.csv", lambda path: duckdb.sql(select).to_csv(str(path)))

@@ -31,7 +31,7 @@ def startup(folder: Path | None) -> None:
     source = groceries if groceries and groceries.exists() else Path("datasets/textbook.csv")
     run = partial(subprocess.run, check=True, capture_output=True)
     with tempfile.TemporaryDirectory() as empty:
-        command = [sys.executable, "-m", "sqlmine", "mine", source, "--min-support", "0.6%"]
+        command = [sys.executable, "-m", "sqlmine", "mine", source]
         ours = timed(lambda: run(command, env=os.environ | {"NUMBA_CACHE_DIR": empty}))
     bare = timed(lambda: run([sys.executable, "-c", "import duckdb, pyarrow"]))
     heading("A whole process, with nothing compiled", "Command", "Time")

@@ -2,11 +2,15 @@
 
 from sqlmine.errors import SqlmineError, SqlmineWarning, TooManyResults, UsageError
 from sqlmine.mining import mine
+from sqlmine.partners import Related, open_related, related
+from sqlmine.profiling import Profile, profile
 from sqlmine.results.handle import Handle
 from sqlmine.results.result import Result, list_results, open
 
 __all__ = [
     "Handle",
+    "Profile",
+    "Related",
     "Result",
     "SqlmineError",
     "SqlmineWarning",
@@ -15,4 +19,7 @@ __all__ = [
     "list_results",
     "mine",
     "open",
+    "open_related",
+    "profile",
+    "related",
 ]

@@ -9,20 +9,21 @@ import math
 import os
 import sys
 import time
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmine import apriori
-from sqlmine.baskets import count_baskets, encode
+from sqlmine.baskets import Baskets, Encoded, count_baskets, encode
 from sqlmine.census import Census, measure_extent
-from sqlmine.limits import Goal
+from sqlmine.errors import TooManyResults
+from sqlmine.limits import Goal, Mined
 from sqlmine.partitions import count_parts, mine_in_parts
-from sqlmine.settings import Settings
-from sqlmine.sources.lines import Lines
+from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.workspace import Table, Workspace
+
+if TYPE_CHECKING:
+    from sqlmine.fpgrowth.direct import IntegerLines
 
 # Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.
 _LOAD_COST = 1.3e6
@@ -34,11 +35,10 @@ _APRIORI_BYTES_PER_LINE = 40  # past this, DuckDB spills so much that parts are 
 
 
 class Itemsets(NamedTuple):
-    table: Table  # codes, count
-    dictionary: Table  # code, item
-    census: Census
+    table: Table  # codes, count; complete from min_count up
     min_count: int
-    algorithm: str
+    dictionary: Table  # code, item
+    kind: str = "frequent"  # of another kind, the table holds just those itemsets
 
 
 class _Spent:
@@ -51,61 +51,81 @@ class _WorthTheWait(Exception):
     """Apriori has more work ahead than FP-Growth needs to start."""
 
 
-def find_itemsets(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
-    wait = _fpgrowth_wait(settings.algorithm)
-    if wait:
-        with suppress(_WorthTheWait):
-            return _by_apriori(work, lines, settings, wait)
-        work.engine.release_snapshot()
-    return _by_fpgrowth(work, lines, settings)
+class Miners:
+    """Reads the lines once, and mines them for as many goals as are asked."""
 
+    def __init__(self, work: Workspace, lines: Lines, algorithm: str) -> None:
+        self._work, self._may_change = work, algorithm == "auto"
+        if not lines.stable:
+            work.engine.hold_snapshot()
+        extent = measure_extent(work, lines)
+        self._counts_as_spent = self._may_change and extent.rows > _SMALL_JOB_ROWS
+        self._wait = _fpgrowth_wait(algorithm) - extent.rows * _LINE_COST
+        self.algorithm = "apriori" if self._patience() > 0 else "fpgrowth"
+        self._source: Baskets | IntegerLines
+        if self.algorithm == "apriori":
+            # A snapshot is a transaction, in which dropped levels would keep their memory.
+            lines = stabilized(work, lines)
+            work.engine.release_snapshot()
+        else:
+            from sqlmine.fpgrowth import direct, miner
 
-def _by_apriori(work: Workspace, lines: Lines, settings: Settings, wait: float) -> Itemsets:
-    def watch(ahead: float) -> None:
-        earlier = _Spent.on_apriori if extent.rows > _SMALL_JOB_ROWS else 0
-        if earlier + extent.rows * _LINE_COST + ahead > wait:
-            raise _WorthTheWait
+            miner.load_kernels(work)
+            if direct.applies(work, lines, extent):
+                self._source = direct.IntegerLines(work, lines, extent)
+                return
+        self._source = count_baskets(work, lines, extent)
 
-    started = time.perf_counter()
-    work.engine.hold_snapshot()  # Apriori releases it once it has read the pairs
-    extent = measure_extent(work, lines)
-    watch(0)
-    baskets = count_baskets(work, lines, extent)
-    goal = _goal(settings, baskets.census)
-    data = encode(work, baskets, goal.min_count)
-    capacity = work.resources.memory // _APRIORI_BYTES_PER_LINE
-    parts = count_parts(baskets.census.lines, capacity, goal.min_count)
-    if parts > 1:  # the snapshot ends with the first part
-        data = replace(data, pairs=work.store_select("pairs", f"select * from {data.pairs}").name)
-    table = mine_in_parts(work, data, goal, parts, partial(apriori.mine, work, watch=watch))
-    if settings.algorithm == "auto" and extent.rows > _SMALL_JOB_ROWS:
-        _Spent.on_apriori += (time.perf_counter() - started) * _UNITS_PER_SECOND
-    return Itemsets(table, data.dictionary, baskets.census, goal.min_count, "apriori")
+    @property
+    def census(self) -> Census:
+        return self._source.census
 
+    def lines_at_rank(self, rank: int) -> int:
+        """How many lines the rank-th commonest item has; 0 if there are fewer items."""
+        if not isinstance(self._source, Baskets):
+            return self._source.lines_at_rank(rank)
+        if rank > self.census.items:
+            return 0
+        return int(self._work.row("baskets/at_rank", baskets=self._source, rank=rank)["lines"])
 
-def _by_fpgrowth(work: Workspace, lines: Lines, settings: Settings) -> Itemsets:
-    from sqlmine.fpgrowth import direct, miner
+    def mine(self, goal: Goal) -> Itemsets:
+        """The goal's kind is a wish: Apriori finds all frequent itemsets, whatever it is."""
+        work, source = self._work, self._source
+        if not isinstance(source, Baskets):
+            from sqlmine.fpgrowth import miner
 
-    miner.load_kernels(work)
-    work.engine.hold_snapshot()
-    extent = measure_extent(work, lines)
-    if direct.applies(work, lines, extent):
-        integers = direct.IntegerLines(work, lines, extent)
-        census, goal = integers.census, _goal(settings, integers.census)
-        dictionary, trees = integers.encode(goal.min_count)
-        table = miner.mine(work, trees, goal)
-    else:
-        baskets = count_baskets(work, lines, extent)
-        census, goal = baskets.census, _goal(settings, baskets.census)
-        data = encode(work, baskets, goal.min_count)
-        dictionary, table = data.dictionary, miner.mine_encoded(work, data, goal)
-    work.engine.release_snapshot()
-    return Itemsets(table, dictionary, census, goal.min_count, "fpgrowth")
+            dictionary, trees = source.encode(goal)
+            return Itemsets(*miner.mine(work, trees, goal), dictionary, goal.kind)
+        data = encode(work, source, goal.min_count)
+        if self.algorithm == "apriori":
+            try:
+                return Itemsets(*self._apriori(data, goal), data.dictionary)
+            except (_WorthTheWait, TooManyResults) as error:
+                hopeless = isinstance(error, TooManyResults) and goal.kind == "frequent"
+                if hopeless or not self._may_change:
+                    raise
+                self.algorithm = "fpgrowth"
+        from sqlmine.fpgrowth import miner
 
+        miner.load_kernels(work)
+        return Itemsets(*miner.mine_encoded(work, data, goal), data.dictionary, goal.kind)
 
-def _goal(settings: Settings, census: Census) -> Goal:
-    min_count = settings.threshold(census.baskets)
-    return Goal(min_count, census.baskets, settings.max_size, settings.max_results)
+    def _patience(self) -> float:
+        return self._wait - (_Spent.on_apriori if self._counts_as_spent else 0)
+
+    def _apriori(self, data: Encoded, goal: Goal) -> Mined:
+        def watch(ahead: float) -> None:
+            if ahead > self._patience():
+                raise _WorthTheWait
+
+        started, goal = time.perf_counter(), goal._replace(kind="frequent")
+        capacity = self._work.resources.memory // _APRIORI_BYTES_PER_LINE
+        parts = count_parts(self.census.lines, capacity, goal)
+        mine_part = partial(apriori.mine, self._work, watch=watch)
+        mined = mine_in_parts(self._work, data, goal, parts, mine_part)
+        if self._counts_as_spent:
+            _Spent.on_apriori += (time.perf_counter() - started) * _UNITS_PER_SECOND
+        return mined
 
 
 def _fpgrowth_wait(algorithm: str) -> float:

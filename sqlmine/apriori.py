@@ -9,7 +9,7 @@ from collections.abc import Callable
 from math import comb
 
 from sqlmine.baskets import Encoded
-from sqlmine.limits import MAX_OPTIONAL, Goal
+from sqlmine.limits import MAX_OPTIONAL, Goal, Mined
 from sqlmine.workspace import Table, Workspace
 
 LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, but slower plans
@@ -17,12 +17,13 @@ LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, bu
 # Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
 _PAIR_COST = 0.35  # a pair of lines in the join on baskets
 _ITEMSET_COST = 6
+_LISTING_COST = 0.5
 _SPARSE_SHARE = 0.15  # of a sparse candidate's rows, most find no partner
 _LEVELS_AHEAD = 10  # all later levels, in multiples of the next, while levels still grow
 
 
-def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], None]) -> Table:
-    """All frequent itemsets, as (codes, count).
+def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], None]) -> Mined:
+    """All frequent itemsets.
 
     `watch` gets a forecast of the remaining work before each level, and may raise to give up.
     """
@@ -40,8 +41,9 @@ def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], No
             next_level = rows * (1 if dense else _SPARSE_SHARE) + itemsets * _ITEMSET_COST
             watch(next_level * (_LEVELS_AHEAD if dense and next_level > 1.5 * last else 2))
             last, words = next_level, search.extend(words)
+        watch(search.found * _LISTING_COST)
         keep.append(search.itemsets())
-    return keep[0]
+    return Mined(keep[0], search.goal.min_count)
 
 
 class _Search:
@@ -55,7 +57,6 @@ class _Search:
         """Pack each item's baskets into words, so that pairs are counted like any other level."""
         bits = self._subquery("item_bits", pairs=self.data.pairs)
         words = self.work.store("apriori/pack", bits=bits, lanes=LANES)
-        self.work.engine.release_snapshot()
         if not self._add_level("count_item_words", words=words):
             return None
         return self._replace(words, "extendable_words", level=self.levels[-1], words=words)
@@ -63,7 +64,6 @@ class _Search:
     def start_sparse(self) -> Table | None:
         """Count pairs basket by basket, then pack the baskets of each pair's rarer item."""
         lines = self.work.store("apriori/lines", pairs=self.data.pairs)
-        self.work.engine.release_snapshot()
         if not self._add_level("count_item_lines", lines=lines):
             return None
         pairs = self._subquery("line_pairs", lines=lines, items=self.levels[-1])
@@ -84,7 +84,7 @@ class _Search:
             "apriori/itemsets",
             levels=self.levels[1:],
             dictionary=self.data.dictionary,
-            max_size=self.goal.max_size,
+            goal=self.goal,
         )
 
     def _add_level(self, counting: str, **tables: object) -> bool:
@@ -96,18 +96,32 @@ class _Search:
             counts=self._subquery(counting, size=size, min_count=goal.min_count, **tables),
             parents=self.levels[-1],
             max_optional=MAX_OPTIONAL,
-            limit=goal.max_results - self.found + 1,
+            limit=None if goal.keep else goal.max_results - self.found + 1,
         )
         self.levels.append(level)
-        room = min((goal.max_size or size + MAX_OPTIONAL) - size, MAX_OPTIONAL)
-        totals = self.work.row(
-            "apriori/totals", level=level, subsets=_subsets_up_to(room), size=size
-        )
+        if goal.keep:
+            self._raise_threshold(goal.keep)
+        totals = self.work.row("apriori/totals", level=self._weighed(size), size=size)
         self.found += totals["itemsets"]
         self.candidates, self.extendable = totals["candidates"], totals["extendable"]
-        if self.found > goal.max_results or totals["longest"] > goal.longest:
+        if not goal.keep and (self.found > goal.max_results or totals["longest"] > goal.longest):
             raise goal.refusal()
         return self.candidates > 0 and size != goal.max_size
+
+    def _raise_threshold(self, keep: int) -> None:
+        sizes = range(1, len(self.levels))
+        levels = [self._weighed(size) for size in sizes]
+        for last in self.work.rows("apriori/last_kept", levels=levels, keep=keep):
+            self.goal = self.goal._replace(min_count=last["count"] + 1)
+            self.found = keep
+            frequent = f"select * from {self.levels[-1]} where count >= {self.goal.min_count}"
+            self.levels[-1] = self.work.store_select("level", frequent)
+
+    def _weighed(self, size: int) -> str:
+        room = min((self.goal.max_size or size + MAX_OPTIONAL) - size, MAX_OPTIONAL)
+        subsets = [sum(comb(n, k) for k in range(room + 1)) for n in range(MAX_OPTIONAL + 1)]
+        level, min_count = self.levels[size], self.goal.min_count
+        return self._subquery("weighed", level=level, subsets=subsets, min_count=min_count)
 
     def _replace(self, old: Table, template: str, **tables: object) -> Table:
         new = self.work.store(f"apriori/{template}", lanes=LANES, **tables)
@@ -116,8 +130,3 @@ class _Search:
 
     def _subquery(self, template: str, **parameters: object) -> str:
         return self.work.engine.subquery(f"apriori/{template}", lanes=LANES, **parameters)
-
-
-def _subsets_up_to(room: int) -> list[int]:
-    """For each number of optional items, how many of their subsets have at most `room` items."""
-    return [sum(comb(n, k) for k in range(room + 1)) for n in range(MAX_OPTIONAL + 1)]

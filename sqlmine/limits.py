@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlmine.errors import TooManyResults
 from sqlmine.settings import Settings
+from sqlmine.workspace import Table
 
 # Both miners set aside items that are in every basket of an itemset, and add their subsets
 # afterwards. This many at most, so that the subsets fit in a batch.
@@ -18,6 +19,10 @@ class Goal(NamedTuple):
     baskets: int
     max_size: int | None
     max_results: int
+    kind: str = "frequent"  # only FP-Growth finds the other kinds
+    # If set, the miner may raise min_count until fewer than this many itemsets of two items or
+    # more reach it. Such a search cannot explode, not even on ties.
+    keep: int | None = None
 
     @property
     def longest(self) -> int:
@@ -25,12 +30,16 @@ class Goal(NamedTuple):
         return _longest(int(min(self.max_size or 64, 64)), int(min(self.max_results, 2**62)))
 
     def refusal(self) -> TooManyResults:
-        cap = f"lower max_size from {self.max_size}" if self.max_size else "set max_size=3"
         return TooManyResults(
             f"More than {self.max_results:,} itemsets (max_results) are in at least "
             f"{self.min_count:,} of the {self.baskets:,} baskets. Raise min_support or "
-            f"min_count, or {cap}, or raise max_results if you need them all."
+            "min_count, cap max_size, or raise max_results if you need them all."
         )
+
+
+class Mined(NamedTuple):
+    table: Table  # codes, count
+    min_count: int  # the goal's, or what it was raised to; the table may hold lower counts too
 
 
 @cache
@@ -39,6 +48,18 @@ def _longest(max_size: int, max_results: int) -> int:
         return sum(math.comb(size, part) for part in range(1, max_size + 1))
 
     return bisect.bisect_right(range(max_results + 1), max_results, key=subsets) - 1
+
+
+def fitting_size(items: int, settings: Settings) -> int:
+    """The largest max_size that fits even if all items are in every basket; 0 if none does."""
+    judged = settings.kind != "frequent"  # that takes the itemsets of one more item
+    itemsets = rules = 0
+    for size in range(1, items + 2):
+        itemsets += math.comb(items, size)
+        rules += math.comb(items, size) * (2**size - 2) * settings.rules
+        if max(itemsets, rules) > settings.max_results:
+            break
+    return max(size - 1 - judged, 0)
 
 
 def too_many_rules(settings: Settings) -> TooManyResults:

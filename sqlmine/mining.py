@@ -2,13 +2,13 @@
 
 import warnings
 
-from sqlmine.algorithms import find_itemsets
 from sqlmine.engines.connections import Connection, connect
-from sqlmine.errors import SqlmineWarning, UsageError
+from sqlmine.errors import SqlmineWarning
 from sqlmine.results.result import Result, finish
 from sqlmine.results.stored import Place
 from sqlmine.results.summary import summarize
-from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Settings, parse_memory
+from sqlmine.selection.search import Search
+from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings, parse_memory
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import BINS, Reading
 from sqlmine.workspace import Workspace
@@ -32,11 +32,16 @@ def mine(
     max_basket_size: int | None = None,
     min_support: float | None = None,
     min_count: int | None = None,
+    top_k: int | None = None,
     min_confidence: float = MIN_CONFIDENCE,
     min_lift: float | None = None,
     max_size: int | None = None,
     max_antecedent: int | None = None,
     max_consequent: int | None = None,
+    antecedent: Items = None,
+    consequent: Items = None,
+    exclude: Items = None,
+    kind: str = "frequent",
     rules: bool = True,
     algorithm: str = "auto",
     name: str | None = None,
@@ -49,20 +54,19 @@ def mine(
 
     `source` is a table, a view, a SELECT, a file, a frame or an iterable of baskets. `con` is the
     DuckDB connection or file to work in; by default a private one in memory. With `name` the result
-    stays in the database as the views `<name>_itemsets`, `<name>_rules` and `<name>_summary`.
+    stays in the database as the views `<name>_itemsets`, `<name>_rules`, `<name>_measures` and
+    `<name>_summary`. With no threshold and no `top_k`, it holds the 1,000 commonest rules.
     docs/reference.md describes every argument.
     """
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
-    if min_support is None and min_count is None:
-        raise UsageError("Pass min_support (such as 0.01) or min_count (a number of baskets).")
     memory = parse_memory(memory_limit)
     with connect(con, "read" if name is None else "create", memory) as engine:
         place = None if name is None else Place.claim(engine, name, replace)
         with Workspace(engine, progress, memory) as work:
-            lines = read_lines(work, source, reading)
-            found = find_itemsets(work, lines, settings)
-            summary = summarize(work, lines, found, settings)
-            result = finish(work, found.table, found.dictionary, summary, place)
-    if not found.table.rows:
+            search = Search(work, read_lines(work, source, reading), settings)
+            chosen = search.run()
+            summary = summarize(work, search, chosen)
+            result = finish(work, chosen, summary, place)
+    if not chosen.found.table.rows:
         warnings.warn(summary["notes"][0], SqlmineWarning, stacklevel=2)
     return result

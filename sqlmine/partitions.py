@@ -13,38 +13,40 @@ from dataclasses import replace
 
 from sqlmine.baskets import Encoded
 from sqlmine.errors import TooManyResults
-from sqlmine.limits import Goal
-from sqlmine.workspace import Table, Workspace
+from sqlmine.limits import Goal, Mined
+from sqlmine.workspace import Workspace
 
-Miner = Callable[[Encoded, Goal], Table]
+Miner = Callable[[Encoded, Goal], Mined]
 
 _DEVIATIONS = 5  # how far below its share of the threshold a part is mined
 _LEAST_SHARE = 100  # below this count that would be under half the share, and find too much
 _SURPLUS = 4  # a part may find so many times max_results
 
 
-def count_parts(lines: int, capacity: int, min_count: int) -> int:
+def count_parts(lines: int, capacity: int, goal: Goal) -> int:
     """How many parts to mine; 1 where the lines fit, or the threshold is too low to share out."""
-    if lines <= capacity:
+    if lines <= capacity or goal.kind != "frequent":
         return 1
     # Basket numbers are dealt out in turn. A prime seldom falls in step with a pattern in them.
     numbers = itertools.count(max(math.ceil(1.05 * lines / capacity), 3))
     parts = next(n for n in numbers if n != 5 and all(n % d for d in range(2, math.isqrt(n) + 1)))
-    return parts if min_count / parts >= _LEAST_SHARE else 1
+    return parts if goal.min_count / parts >= _LEAST_SHARE else 1
 
 
-def mine_in_parts(work: Workspace, data: Encoded, goal: Goal, parts: int, mine: Miner) -> Table:
+def mine_in_parts(work: Workspace, data: Encoded, goal: Goal, parts: int, mine: Miner) -> Mined:
     if parts == 1:
         return mine(data, goal)
     share = goal.min_count / parts
     min_count = max(int(share - _DEVIATIONS * math.sqrt(share)), 1)
-    part_goal = goal._replace(min_count=min_count, max_results=_SURPLUS * goal.max_results)
+    part_goal = goal._replace(
+        min_count=min_count, max_results=_SURPLUS * goal.max_results, keep=None
+    )
     found = None
     for part in range(parts):
         work.progress.prefix = f"Part {part + 1} of {parts}. "
         pairs = work.engine.subquery("partitions/part", pairs=data.pairs, part=part, parts=parts)
         try:
-            table = mine(replace(data, pairs=pairs, parts=parts), part_goal)
+            table = mine(replace(data, pairs=pairs, parts=parts), part_goal).table
         except TooManyResults:
             raise goal.refusal() from None
         select = f"select codes, count from {table}"
@@ -56,4 +58,4 @@ def mine_in_parts(work: Workspace, data: Encoded, goal: Goal, parts: int, mine: 
         return mine(data, goal)
     if totals.rows > goal.max_results:
         raise goal.refusal()
-    return totals
+    return Mined(totals, goal.min_count)

@@ -6,6 +6,7 @@ frequent, so each id that is looked up exists, and the look-up is exact if the i
 """
 
 import itertools
+from functools import partial
 from math import comb
 from typing import NamedTuple
 
@@ -16,35 +17,65 @@ from sqlmine.workspace import Table, Workspace
 FIRST_SEED = 0x5EED_0000_0000_0001
 
 
+class Index(NamedTuple):
+    ids: Table  # id, size, codes, count, kept
+    seed: int
+    largest: int
+
+    def splits(self, work: Workspace, condition: str = "", codes: list[int] | None = None) -> str:
+        """Each itemset, with the id of each subset that lacks one item."""
+        return work.engine.subquery(
+            "rules/split", source=self.ids, condition=condition, codes=codes, **self._asdict()
+        )
+
+
+class Sides(NamedTuple):
+    """The codes of the items that a rule's sides are asked to hold."""
+
+    antecedent: list[int] | None
+    consequent: list[int] | None
+
+
 class Rules(NamedTuple):
-    relation: str  # antecedent, consequent, rule, the three counts, baskets
-    tables: list[Table]  # what the relation reads, besides the dictionary
+    relation: str  # the sides as items, codes and ids; rule; the three counts; baskets
+    tables: list[Table]  # what the relation reads, besides the index and the dictionary
+
+
+def index_itemsets(work: Workspace, itemsets: str) -> Index:
+    work.progress.show("Indexing itemsets")
+    for seed in itertools.count(FIRST_SEED, 1 << 32):
+        ids = work.store("rules/ids", itemsets=itemsets, seed=seed)
+        check = work.row("rules/check_ids", ids=ids)
+        if check["distinct_ids"] == ids.rows:
+            break
+        work.drop(ids)
+    return Index(ids, seed, check["largest"])
 
 
 def find_rules(
-    work: Workspace, itemsets: Table, dictionary: Table, baskets: int, settings: Settings
+    work: Workspace, index: Index, dictionary: Table, baskets: int, settings: Settings, sides: Sides
 ) -> Rules:
-    work.progress.show("Rules", f"indexing {itemsets.rows:,} itemsets")
-    ids, seed, largest = _identify(work, itemsets, settings)
     # Rules that a later filter removes are still needed to grow consequents from.
     allowed = max(settings.max_results, MAX_RESULTS)
-    if ids.rows * 2**largest > allowed and _surely_confident(work, ids, settings) > allowed:
+    could_explode = sides.consequent is None and index.ids.rows * 2**index.largest > allowed
+    if could_explode and _surely_confident(work, index, settings) > allowed:
         raise too_many_rules(settings)
 
+    widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
+    longest = (settings.max_antecedent or index.largest) + widest
+    splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
     levels: list[Table] = []
     found = 0
-    for size in range(1, min(settings.max_consequent or largest, max(largest - 1, 1)) + 1):
+    for size in range(1, widest + 1):
         work.progress.show(f"Rules, consequents of {size}", f"{found:,} rules so far")
+        if levels:
+            splits = work.engine.subquery(
+                "rules/grow", source=levels[-1], size=size, seed=index.seed
+            )
         level = work.store(
             "rules/level",
-            splits=work.engine.subquery(
-                "rules/grow" if levels else "rules/split",
-                source=levels[-1] if levels else ids,
-                size=size,
-                largest=largest,
-                seed=seed,
-            ),
-            ids=ids,
+            splits=splits,
+            ids=index.ids,
             settings=settings,
             limit=allowed - found + 1,
         )
@@ -58,36 +89,57 @@ def find_rules(
     relation = work.engine.subquery(
         "rules/sides",
         levels=levels,
-        ids=ids,
+        ids=index.ids,
         dictionary=dictionary,
         baskets=baskets,
         settings=settings,
+        antecedent_codes=sides.antecedent,
     )
-    if found > settings.max_results:
-        kept = work.row("results/count", relation=relation)["count"]
-        if kept > settings.max_results:
-            raise too_many_rules(settings)
-    return Rules(relation, [ids, *levels])
+    if (
+        found > settings.max_results
+        and not settings.top_k
+        and work.count(relation) > settings.max_results
+    ):
+        raise too_many_rules(settings)
+    return Rules(relation, levels)
 
 
-def _identify(work: Workspace, itemsets: Table, settings: Settings) -> tuple[Table, int, int]:
-    """Give ids to the itemsets that rules can come from. Also return the seed and the top size."""
-    sides = settings.max_antecedent, settings.max_consequent
-    max_size = sides[0] + sides[1] if sides[0] and sides[1] else None
-    for seed in itertools.count(FIRST_SEED, 1 << 32):
-        ids = work.store("rules/ids", itemsets=itemsets, seed=seed, max_size=max_size)
-        check = work.row("rules/check_ids", ids=ids)
-        if check["distinct_ids"] == ids.rows:
-            break
-        work.drop(ids)
-    return ids, seed, check["largest"]
-
-
-def _surely_confident(work: Workspace, ids: Table, settings: Settings) -> int:
+def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:
     """A lower bound on the rules, which refuses a hopeless run before it makes any."""
-    sizes = work.rows("rules/sure", ids=ids, settings=settings)
     return sum(
         row["itemsets"] * comb(row["size"], consequent)
-        for row in sizes
+        for row in work.rows("rules/sure", ids=index.ids, settings=settings)
+        if row["size"] <= (settings.max_antecedent or 64) + (settings.max_consequent or 64)
         for consequent in range(1, min(row["size"] - 1, settings.max_consequent or 64) + 1)
     )
+
+
+def with_simpler_confidence(work: Workspace, rules: str, index: Index, baskets: int) -> Rules:
+    """Add to each rule the best confidence of any rule with a part of its antecedent.
+
+    Those rules need not have been found. So go down, listing them an item shorter at a time, and
+    come back up with the best so far: a step for each item of a rule, not for each of its subsets.
+    """
+    wanted = work.store("rules/wanted", rules=rules)
+    longest = work.row("rules/longest", wanted=wanted)["size"]
+    shorten = partial(work.engine.subquery, "rules/shorten", seed=index.seed)
+    with work.step() as keep:
+        levels: dict[int, Table] = {}
+        for size in range(longest, 0, -1):
+            work.progress.show("Comparing rules with simpler ones", f"antecedents of {size}")
+            shortened = shorten(rules=levels[size + 1], size=size + 1) if levels else None
+            levels[size] = work.store(
+                "rules/simpler", wanted=wanted, size=size, shortened=shortened, ids=index.ids
+            )
+        for size in range(1, longest + 1):
+            keep.append(
+                work.store(
+                    "rules/best",
+                    rules=levels[size],
+                    shortened=shorten(rules=levels[size], size=size),
+                    below=keep[-1] if keep else None,
+                    ids=index.ids,
+                    baskets=baskets,
+                )
+            )
+    return Rules(work.engine.subquery("rules/measured", rules=rules, levels=keep), keep)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Self
@@ -10,8 +10,12 @@ from typing import Any, Self
 from sqlmine.errors import UsageError
 
 ALGORITHMS = ("auto", "apriori", "fpgrowth")
+KINDS = ("frequent", "closed", "maximal")
+DEFAULT_TOP_K = 1000
 MAX_RESULTS = 50_000_000
 MIN_CONFIDENCE = 0.1
+
+Items = Any  # an item, or a collection of them; in Settings, a list of their texts
 
 
 @dataclass(frozen=True)
@@ -28,11 +32,16 @@ class Arguments:
 class Settings(Arguments):
     min_support: float | None = None
     min_count: int | None = None
+    top_k: int | None = None
     min_confidence: float = MIN_CONFIDENCE
     min_lift: float | None = None
     max_size: int | None = None
     max_antecedent: int | None = None
     max_consequent: int | None = None
+    antecedent: Items = None
+    consequent: Items = None
+    exclude: Items = None
+    kind: str = "frequent"
     rules: bool = True
     algorithm: str = "auto"
     max_results: int = MAX_RESULTS
@@ -46,12 +55,19 @@ class Settings(Arguments):
                 f"min_lift is a number, 0 or more; got {self.min_lift!r}. "
                 "Pass 1 to keep the rules that do as well as chance."
             )
-        for name in ("min_count", "max_size", "max_antecedent", "max_consequent"):
+        for name in ("min_count", "top_k", "max_size", "max_antecedent", "max_consequent"):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name))
         check_count("max_results", self.max_results)
         check_choice("algorithm", self.algorithm, ALGORITHMS)
+        check_choice("kind", self.kind, KINDS)
+        for name in ("antecedent", "consequent", "exclude"):
+            object.__setattr__(self, name, _as_texts(name, getattr(self, name)))
         check_choice("rules", self.rules, (True, False))
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.min_support is not None or self.min_count is not None
 
     def threshold(self, baskets: int) -> int:
         """The smallest count that is frequent among so many baskets."""
@@ -88,6 +104,17 @@ def check_count(name: str, value: object) -> None:
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if value not in choices:
         raise UsageError(f"{name} is one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def _as_texts(name: str, items: Items) -> list[str] | None:
+    """Items as text, which SQL casts to the item column's type. The CLI has only text anyway."""
+    if items is None:
+        return None
+    several = isinstance(items, Iterable) and not isinstance(items, str | bytes)
+    texts = list(dict.fromkeys(map(str, items if several else [items])))
+    if not texts and name != "exclude":
+        raise UsageError(f"{name} is a list of one item or more; got none. Leave it out for all.")
+    return texts or None
 
 
 def _between(value: object, low: float, high: float) -> bool:

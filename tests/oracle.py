@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
+from math import comb
 
 
 def subsets(items):
@@ -16,21 +17,34 @@ def mine(
     baskets,
     min_support=0,
     min_count=1,
+    top_k=None,
     min_confidence=0.1,
     min_lift=0,
     max_size=99,
     max_antecedent=99,
     max_consequent=99,
+    antecedent=None,
+    consequent=None,
+    exclude=(),
+    kind="frequent",
+    rules=True,
 ):
     """({items: count}, {(antecedent, consequent): (count, antecedent's, consequent's)})"""
-    n, counts = len(baskets), all_counts(baskets)
-    itemsets = {
-        items: count
-        for items, count in counts.items()
-        if count >= min_count and count / n >= min_support and len(items) <= max_size
-    }
-    rules = {}
-    for items, count in itemsets.items():
+    n, counts = len(baskets), all_counts(set(basket) - set(exclude) for basket in baskets)
+    frequent = {i: c for i, c in counts.items() if c >= min_count and c / n >= min_support}
+    itemsets = {}
+    for items, count in frequent.items():
+        above = (
+            [] if kind == "frequent" else [c for i, c in frequent.items() if set(i) > set(items)]
+        )
+        if (
+            len(items) <= max_size
+            and not (count in above if kind == "closed" else above)
+            and all(set(items) & set(side) for side in (antecedent, consequent) if side)
+        ):
+            itemsets[items] = count
+    found = {}
+    for items, count in itemsets.items() if rules else ():
         for left in subsets(items)[:-1]:
             right = tuple(item for item in items if item not in left)
             if (
@@ -38,6 +52,27 @@ def mine(
                 and count * n / (counts[left] * counts[right]) >= min_lift
                 and len(left) <= max_antecedent
                 and len(right) <= max_consequent
+                and set(left) & set(antecedent or left)
+                and set(right) <= set(consequent or right)
             ):
-                rules[left, right] = (count, counts[left], counts[right])
-    return itemsets, rules
+                found[left, right] = (count, counts[left], counts[right])
+    if top_k and not rules:
+        order = sorted(itemsets, key=lambda items: (-itemsets[items], len(items), items))
+        return {items: itemsets[items] for items in order[:top_k]}, {}
+    if top_k and len(found) >= top_k:
+        order = sorted(found, key=lambda r: (-found[r][0], found[r][1], len(r[0] + r[1]), r))
+        found = {rule: found[rule] for rule in order[:top_k]}
+        itemsets = {i: c for i, c in itemsets.items() if c >= found[order[top_k - 1]][0]}
+    return itemsets, found
+
+
+def improvement(counts, n, left, right):
+    def confidence(part):
+        return counts[tuple(sorted(part + right))] / (counts[part] if part else n)
+
+    return confidence(left) - max(map(confidence, [(), *subsets(left)[:-1]]))
+
+
+def p_value(n, count, left, right):
+    tables = range(count, min(left, right) + 1)
+    return sum(comb(right, x) * comb(n - right, left - x) for x in tables) / comb(n, left)

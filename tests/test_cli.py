@@ -66,7 +66,7 @@ def test_progress_gives_step_level_and_counts(cli):
         ([TEXTBOOK, "--min-support", "nan"], 2, "got nan"),
         ([TEXTBOOK, "--min-support", "lots"], 2, "'lots' is not a fraction"),
         ([TEXTBOOK, "--min-count", 1, "--name", "shop"], 2, "Add --db"),
-        ([TEXTBOOK, "--min-count", 1, "--max-results", 5], 1, "set --max-size 3"),
+        ([TEXTBOOK, "--min-count", 1, "--max-results", 5], 1, "With --min-count 6 it fits"),
         (["absent.csv", "--min-count", 1], 1, 'no table, view or file "absent.csv"'),
         (["lines", "--db", TEXTBOOK.parent / "README.md", "--min-count", 1], 1, "Cannot open"),
     ],

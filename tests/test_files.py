@@ -12,7 +12,7 @@ from helpers import found, itemsets_of, summary
 import sqlmine
 from sqlmine.results import sheets
 
-BASKETS = [["café au lait", "pâté", "007"], ["pâté"], ["007", "7"], ["7", "pâté"]] * 3
+BASKETS = [["crème fraîche", "thé vert", "007"], ["thé vert"], ["007", "7"], ["7", "thé vert"]] * 3
 EXPECTED = oracle.mine(BASKETS)
 ROWS = [f"{at},{item},{at}.5" for at, basket in enumerate(BASKETS) for item in basket]
 TABLE = "\n".join(["Order ID,Item,Price", *ROWS, ""])

@@ -44,13 +44,16 @@ def test_more_lines_than_were_counted_are_refused_rather_than_written_past_the_e
 @pytest.mark.parametrize("threads", [1, 3, 16])
 def test_pausing_dividing_and_enlarging_a_search_changes_nothing(con, monkeypatch, threads):
     rng = np.random.default_rng(threads)
-    baskets = [np.flatnonzero(rng.random(13) < 0.6).tolist() for _ in range(300)]
+    baskets = [np.flatnonzero(rng.random(11) < 0.55).tolist() for _ in range(90)]
     create_lines(con, baskets)
     con.execute(f"set threads = {threads}")
     monkeypatch.setattr(search, "FIRST_CAPACITY", 8)
     monkeypatch.setattr(search, "PAUSE_AFTER", 50)
-    result = sqlmine.mine("lines", con, **LONG, min_count=3, rules=False, algorithm="fpgrowth")
-    assert itemsets_of(result) == {k: c for k, c in oracle.all_counts(baskets).items() if c >= 3}
+    monkeypatch.setattr(search, "BATCH_ITEMSETS", 16)
+    for kind in ("frequent", "closed", "maximal"):
+        arguments = {"min_count": 3, "rules": False, "kind": kind}
+        result = sqlmine.mine("lines", con, **LONG, **arguments, algorithm="fpgrowth")
+        assert itemsets_of(result) == oracle.mine(baskets, **arguments)[0]
 
 
 MINE = """

@@ -8,6 +8,7 @@ from helpers import LONG, catalog, create_lines, found, itemsets_of
 import sqlmine
 from sqlmine import algorithms, partitions
 from sqlmine.fpgrowth import direct, shards
+from sqlmine.limits import Goal
 from sqlmine.workspace import Workspace
 
 RNG = np.random.default_rng(0)
@@ -58,11 +59,18 @@ def test_a_low_threshold_is_sharded_by_item(mine, monkeypatch):
     monkeypatch.setattr(
         shards, "build_tree", lambda *a: trees.append(len(a[0].holders)) or build(*a)
     )
-    assert partitions.count_parts(10**6, 10**5, min_count=5) == 1
+    assert partitions.count_parts(10**6, 10**5, Goal(5, 10**5, None, 1)) == 1
     result, _ = mine(BASKETS, min_count=5, algorithm="fpgrowth")
     assert len(trees) > 2
     assert max(trees) <= 20_001
     assert found(result) == oracle.mine(BASKETS, min_count=5)
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+def test_closed_and_maximal_itemsets_across_shards(mine, kind):
+    arguments = {"min_count": 5, "kind": kind, "rules": False}
+    result, _ = mine(BASKETS, **arguments, algorithm="fpgrowth")
+    assert found(result) == oracle.mine(BASKETS, **arguments)
 
 
 def test_an_item_whose_shard_does_not_fit_is_refused_with_a_remedy(mine):

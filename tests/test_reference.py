@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from helpers import REFERENCE, itemsets_of, needs_reference, rules_of, summary
+from helpers import REFERENCE, itemsets_of, needs_reference, rows, rules_of, summary
 
 import sqlmine
 
@@ -23,8 +23,26 @@ def expected(name, label):
 @pytest.mark.parametrize("case", expected("fimi.csv", "{file} {min_count}"))
 def test_fimi_counts(case, algorithm):
     path, count = REFERENCE / "data" / case["file"], int(case["min_count"])
-    result = sqlmine.mine(path, min_count=count, rules=False, algorithm=algorithm)
-    assert len(result.itemsets) == int(case["frequent"])
+    for kind in ("frequent", "closed", "maximal"):
+        result = sqlmine.mine(path, min_count=count, kind=kind, rules=False, algorithm=algorithm)
+        assert len(result.itemsets) == int(case[kind])
+
+
+def test_measures_are_those_of_arules():
+    settings = {"min_support": 0.006, "min_confidence": 0.25, "max_consequent": 1}
+    result = sqlmine.mine(REFERENCE / "data/groceries.csv", **settings)
+    p_values = {row["rule"]: row["p_value"] for row in rows(result.significant(alpha=1))}
+    ours = {row["rule"]: row for row in rows(result.measures)}
+    with (REFERENCE / "expected/groceries_measures.csv").open() as file:
+        theirs = list(csv.DictReader(file))
+    assert len(ours) == len(theirs) == 463
+    for row in theirs:
+        sides = (sorted(json.loads(row.pop(side))) for side in ("antecedent", "consequent"))
+        rule = " => ".join(map(", ".join, sides))
+        assert p_values[rule] == pytest.approx(float(row.pop("p_value")), rel=1e-6, abs=0)
+        wanted = {name: float(value) for name, value in row.items()}
+        assert {name: ours[rule][name] for name in row} == pytest.approx(wanted, rel=0, abs=1e-9)
+    assert sum(row["improvement"] <= 0 for row in ours.values()) == 18
 
 
 @pytest.mark.parametrize("case", expected("files.json", "{file}"))
@@ -57,7 +75,7 @@ def test_wholesale_invoices_are_pointed_out():
 
 
 @pytest.mark.filterwarnings("ignore:Nothing is frequent")
-@pytest.mark.parametrize("case", expected("edge_cases.json", "{case}")[:-2])
+@pytest.mark.parametrize("case", expected("edge_cases.json", "{case}"))
 def test_edge_cases(case, algorithm):
     baskets = [group["items"] for group in case["baskets"] for _ in range(group["times"])]
     result = sqlmine.mine(baskets, **case["arguments"], algorithm=algorithm)

@@ -11,10 +11,11 @@ families as (
             mapped(elements_at('codes', 'items'), 'x * 32'),
             mapped_with_position(elements_at('codes', 'optional'), 'cast(x * 32 + i as integer)'))) }} as members,
         {{ length('optional') }} as choices,
-        {{ max_size ~ ' - ' ~ length('items') if max_size else length('optional') }} as room,
+        {{ goal.max_size ~ ' - ' ~ length('items') if goal.max_size else length('optional') }} as room,
         count
     from levels
     cross join (select {{ collect('code', order='rank') }} as codes from {{ dictionary }}) as ranks
+    where count >= {{ goal.min_count }}
 ),
 subsets as (
     select choices, room, cast(subset * 2 + 1 as integer) as bits

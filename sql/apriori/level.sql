@@ -2,7 +2,7 @@
 -- with any subset of its optional items, all of which have the same count.
 with counts as (
     select counts.*, counts.count = parents.count as perfect, parents.items, parents.optional
-    from (select * from {{ counts }} as counts limit {{ limit }}) as counts
+    from (select * from {{ counts }} as counts{{ ' limit %d' % limit if limit }}) as counts
     join {{ parents }} as parents on parents.id = counts.parent
 ),
 -- Items in every basket of the parent become optional for its other children.

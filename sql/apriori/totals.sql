@@ -2,9 +2,9 @@
 with families as (
     select
         count(*) filter (where extendable) as extendable,
-        sum(({{ subsets | literal }})[{{ length('optional') }} + 1]) as itemsets,
+        sum(itemsets) as itemsets,
         greatest(max({{ length('optional') }}), count(*) filter (where perfect) - 1) as implied
-    from {{ level }}
+    from {{ level }} as level
     group by parent
 )
 select

@@ -21,6 +21,7 @@
 {% macro append(array, element) %}list_append({{ array }}, {{ element }}){% endmacro %}
 {% macro concat(left, right) %}list_concat({{ left }}, {{ right }}){% endmacro %}
 {% macro contains(array, element) %}list_contains({{ array }}, {{ element }}){% endmacro %}
+{% macro overlaps(left, right) %}list_has_any({{ left }}, {{ right }}){% endmacro %}
 {% macro first(array, n) %}list_slice({{ array }}, 1, {{ n }}){% endmacro %}
 {% macro sorted(array) %}list_sort({{ array }}, 'asc'){% endmacro %}
 {% macro mapped(array, expression) %}list_transform({{ array }}, lambda x: {{ expression }}){% endmacro %}

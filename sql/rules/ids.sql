@@ -3,8 +3,6 @@ select
     {{ xor_of(mapped('codes', random_key('x', seed))) }} as id,
     cast({{ length('codes') }} as integer) as size,
     codes,
-    count
+    count,
+    kept
 from {{ itemsets }} as itemsets
-{% if max_size %}
-where {{ length('codes') }} <= {{ max_size }}
-{% endif %}

@@ -6,6 +6,7 @@ select
     count,
     count as antecedent_count,
     count as consequent_count,
-    baskets
+    baskets,
+    cast(null as double) as simpler_confidence
 from {{ itemsets }} as itemsets
 where false

@@ -14,9 +14,9 @@ items as (
 ),
 {% for side in ('antecedent', 'consequent') %}
 {{ side }}s as (
-    select id, count, items, {{ joined('items') }} as text
+    select id, codes, count, items, {{ joined('items') }} as text
     from (
-        select id, count, {{ elements_at('by_code', 'codes') }} as items
+        select id, codes, count, {{ elements_at('by_code', 'codes') }} as items
         from {{ ids }}
         cross join items
 {% if side == 'consequent' %}
@@ -33,10 +33,17 @@ counted as (
         rules.count,
         antecedents.count as antecedent_count,
         consequents.count as consequent_count,
-        cast({{ baskets }} as bigint) as baskets
+        cast({{ baskets }} as bigint) as baskets,
+        antecedents.id as antecedent_id,
+        consequents.id as consequent_id,
+        antecedents.codes as antecedent_codes,
+        consequents.codes as consequent_codes
     from rules
     join antecedents on antecedents.id = rules.antecedent
     join consequents on consequents.id = rules.consequent
+{% if antecedent_codes is not none %}
+    where {{ overlaps('antecedents.codes', antecedent_codes | literal) }}
+{% endif %}
 )
 select *
 from counted

@@ -1,9 +1,12 @@
--- One row per itemset and item of it that could be the consequent.
+-- One row per itemset and item of it that could be the consequent: the rest is the antecedent.
 select id as itemset, size, count, id as parent, code, {{ xor('id', random_key('code', seed)) }} as antecedent
 from (
     -- A join with the positions, unlike unnest, tells the planner that this side is the larger.
     select id, size, count, codes[position] as code
     from {{ source }}
     cross join (values {% for position in range(1, largest + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
-    where size > 1 and position <= size
+    where size > 1 and position <= size{{ ' and ' ~ condition if condition }}
 ) as members
+{% if codes is not none %}
+where {{ contains(codes | literal, 'code') }}
+{% endif %}

@@ -3,13 +3,23 @@
 import re
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 import sqlmine
 from sqlmine.cli import options
-from sqlmine.cli.printing import Printer, showing_sql, tell
+from sqlmine.cli.printing import (
+    RULE_COLUMNS,
+    Printer,
+    print_profile,
+    print_table,
+    showing_sql,
+    tell,
+)
+from sqlmine.partners import ORDERS
+from sqlmine.results.highlights import ALPHA
 
 
 class _Command(click.Command):
@@ -58,48 +68,132 @@ main.command_class = _Command
 @options.database(required=False)
 @options.reading
 @options.thresholds
-@options.search
+@options.rule_choice
+@options.kind
+@options.algorithm
+@options.mining
+@options.storing
 @options.running
 @options.output
+@options.order
 def mine(source: str, **arguments: Any) -> None:
     """Mine SOURCE: a table, a view, a SELECT, a file, a glob, or - for standard input."""
-    if "name" in arguments and "con" not in arguments:
-        raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
+    _check_storing(arguments)
     printer = Printer.take(arguments, source)
     with sqlmine.mine(source, **arguments) as result:
-        tell(_with_flags(result.describe()))
-        printer.show(result.rules if arguments.get("rules", True) else result.itemsets)
+        _report(result, printer, arguments.get("rules", True))
 
 
 @main.command()
 @click.argument("stored", metavar="NAME")
 @options.database(required=True)
 @options.thresholds
+@options.rule_choice
+@options.storing
 @options.running
 @options.output
+@options.order
 def derive(stored: str, con: str, **arguments: Any) -> None:
     """Make rules at other settings from the itemsets of NAME, without reading the source."""
     printer = Printer.take(arguments, con)
     with sqlmine.open(stored, con) as result:
-        derived = result.derive_rules(**arguments)
-        tell(_with_flags(derived.describe()))
-        printer.show(derived.rules)
+        _report(result.derive_rules(**arguments), printer, has_rules=True)
 
 
-def _viewer(view: str) -> None:
-    @main.command(view, help=f"Print the {view} of the stored result NAME.")
-    @click.argument("name")
-    @options.database(required=True)
-    @options.condition
-    @options.output
-    def show(name: str, con: str, where: str | None = None, **arguments: Any) -> None:
-        printer = Printer.take(arguments, con)
-        with sqlmine.open(name, con) as result:
-            printer.show(getattr(result, view), where)
+def _check_storing(arguments: dict[str, Any]) -> None:
+    if "name" in arguments and "con" not in arguments:
+        raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
 
 
-_viewer("rules")
-_viewer("itemsets")
+def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
+    tell(_with_flags(result.describe()))
+    if not (has_rules and printer.as_table) or printer.order_by:
+        printer.show(result.rules if has_rules else result.itemsets)
+        return
+    highlights = result.highlights(printer.table_rows).to_arrow()
+    if highlights.num_rows:
+        significant = highlights["significant"][0].as_py()
+        tell(
+            "Highlights: significant rules that beat their simpler forms, by lift."
+            if significant
+            else "No rule is significant: chance could explain each. Those of highest leverage:"
+        )
+        print_table(highlights, RULE_COLUMNS + ([] if significant else ["leverage"]))
+
+
+@main.command()
+@click.argument("source")
+@options.database(required=False)
+@options.reading
+@click.option("--n", "-n", type=int, help="Partners for each item. Default: 5.")
+@click.option("--order-by", type=click.Choice(ORDERS), help="Default: leverage.")
+@options.items("--items", help="Only the partners of this item")
+@options.thresholds
+@options.algorithm
+@options.mining
+@options.storing
+@options.running
+@options.output
+def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
+    """List what is bought together with each item of SOURCE."""
+    _check_storing(arguments)
+    printer = Printer.take(arguments, source)
+    with sqlmine.related(source, order_by=order_by, **arguments) as partners:
+        tell(f"{len(partners):,} pairs of an item and a partner")
+        printer.show(partners, natural_order=["item", "rank"])
+
+
+@main.command()
+@click.argument("source")
+@options.database(required=False)
+@options.reading
+@options.max_size
+@options.mining
+@options.running
+@click.option("--format", type=click.Choice(["table", "json"]), help="Default: table.")
+def profile(source: str, format: str = "table", **arguments: Any) -> None:
+    """Show the baskets of SOURCE, and how many itemsets each support would give."""
+    found = sqlmine.profile(source, **arguments)
+    tell(_with_flags(found.describe()))
+    print_profile(found, format)
+
+
+@main.command()
+@options.viewing
+@options.switch("--significant", help="Only the rules that chance does not explain.")
+@click.option("--alpha", type=options.fraction, help=f"For --significant. Default: {ALPHA}.")
+def rules(significant: bool = False, alpha: float | None = None, **arguments: Any) -> None:
+    """Print the rules of the stored result NAME."""
+    if significant or alpha is not None:
+        _view(lambda result: result.significant(ALPHA if alpha is None else alpha), **arguments)
+    else:
+        _view(lambda result: result.rules, **arguments)
+
+
+@main.command()
+@options.viewing
+def itemsets(**arguments: Any) -> None:
+    """Print the itemsets of the stored result NAME."""
+    _view(lambda result: result.itemsets, **arguments)
+
+
+@main.command()
+@options.viewing
+def measures(**arguments: Any) -> None:
+    """Print the rules of the stored result NAME, with every measure."""
+    _view(lambda result: result.measures, **arguments)
+
+
+def _view(
+    rows: Callable[[sqlmine.Result], sqlmine.Handle],
+    name: str,
+    con: str,
+    where: str | None = None,
+    **output: Any,
+) -> None:
+    printer = Printer.take(output, con)
+    with sqlmine.open(name, con) as result:
+        printer.show(rows(result), where)
 
 
 @main.command("list")
@@ -114,8 +208,9 @@ def list_(con: str, schema: str | None = None) -> None:
 @main.command()
 @click.argument("name")
 @options.database(required=True)
-def drop(name: str, con: str) -> None:
+@options.switch("--related", help="Remove NAME_related instead.")
+def drop(name: str, con: str, related: bool = False) -> None:
     """Remove the stored result NAME, and nothing else."""
-    with sqlmine.open(name, con) as result:
-        result.drop()
+    with (sqlmine.open_related if related else sqlmine.open)(name, con) as stored:
+        stored.drop()
     tell(f"Dropped {name}.")

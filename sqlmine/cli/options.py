@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from sqlmine.settings import ALGORITHMS, MAX_RESULTS, MIN_CONFIDENCE
+from sqlmine.settings import ALGORITHMS, DEFAULT_TOP_K, KINDS, MAX_RESULTS
 from sqlmine.sources.reading import BINS, LAYOUTS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,6 +39,10 @@ def switch(flag: str, help: str) -> Callable[[F], F]:
     return click.option(flag, is_flag=True, default=None, help=help)
 
 
+def items(flag: str, help: str) -> Callable[[F], F]:
+    return click.option(flag, multiple=True, metavar="ITEM", help=f"{help}; repeatable.")
+
+
 def database(required: bool) -> Callable[[F], F]:
     return click.option("--db", "con", metavar="FILE", required=required, help="A DuckDB file.")
 
@@ -60,21 +64,33 @@ reading = group(
 thresholds = group(
     click.option("--min-support", type=fraction, help="Share of the baskets: 0.01 or 1%."),
     click.option("--min-count", type=int, help="Number of baskets."),
-    click.option("--min-confidence", type=fraction, help=f"Default: {MIN_CONFIDENCE}."),
-    click.option("--min-lift", type=float, help="Keep rules of at least this lift."),
-    click.option("--max-size", type=int, help="Most items in an itemset."),
-    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
-    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+    click.option("--min-confidence", type=fraction, help="The least confidence."),
+    click.option("--min-lift", type=float, help="The least lift."),
     click.option("--max-results", type=int, help=f"Refuse more than this: {MAX_RESULTS:,}."),
 )
-search = group(
+max_size = click.option("--max-size", type=int, help="Most items in an itemset.")
+rule_choice = group(
+    click.option("--top-k", type=int, help=f"The k commonest rules. Default: {DEFAULT_TOP_K:,}."),
+    max_size,
+    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
+    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+    items("--antecedent", help="The left holds at least one of these"),
+    items("--consequent", help="The right holds only these"),
+)
+kind = group(
+    click.option("--kind", type=click.Choice(KINDS), help="Which itemsets. Default: frequent."),
     click.option("--rules/--no-rules", default=None, help="Find rules, or itemsets only."),
-    click.option("--algorithm", type=click.Choice(ALGORITHMS), help="Default: auto."),
+)
+algorithm = click.option("--algorithm", type=click.Choice(ALGORITHMS), help="Default: auto.")
+mining = group(
+    items("--exclude", help="Leave this item out"),
     click.option("--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."),
 )
-running = group(
+storing = group(
     click.option("--name", help="Keep the result in --db under this prefix."),
     switch("--replace", help="Replace the result of that name."),
+)
+running = group(
     click.option("--progress/--no-progress", default=None, help="Default: on a terminal."),
     switch("--show-sql", help="Print each statement on standard error."),
 )
@@ -82,6 +98,12 @@ output = group(
     click.option("--format", type=click.Choice(["table", "csv", "json"]), help="Default: table."),
     click.option("--output", type=click.Path(path_type=Path), help="Write to this file."),
     click.option("--top", type=int, metavar="N", help="Default: 20 in a table, else all."),
-    click.option("--order-by", metavar="COLUMN", help="Highest first. Default: lift, or count."),
 )
-condition = click.option("--where", metavar="SQL", help="A condition on the view's columns.")
+order = click.option("--order-by", metavar="COLUMN", help="Highest first. Default: lift, or count.")
+viewing = group(
+    click.argument("name"),
+    database(required=True),
+    click.option("--where", metavar="SQL", help="A condition on the view's columns."),
+    output,
+    order,
+)

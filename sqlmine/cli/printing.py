@@ -1,11 +1,12 @@
 """What a command prints. Users' text never reaches the terminal as control characters."""
 
 import glob
+import json
 import logging
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +14,19 @@ from pathlib import Path
 from typing import Any, Self
 
 import click
+import pyarrow as pa
 
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.profiling import Profile
 from sqlmine.results.export import check_target
 from sqlmine.results.handle import Handle
 
 _TABLE_ROWS = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+RULE_COLUMNS = ["rule", "count", "support", "confidence", "lift"]
 _NUMBERS = {
+    "min_support": "{:g}",
+    "min_count": "{:,}",
     "count": "{:,}",
     "support": "{:.2%}",
     "confidence": "{:.1%}",
@@ -74,14 +80,24 @@ class Printer:
                 raise SqlmineError(f"{printer.output} is the input. Choose another --output.")
         return printer
 
-    def show(self, rows: Handle, where: str | None = None) -> None:
-        as_table = not self.output and self.format in (None, "table")
-        default_top = _TABLE_ROWS if as_table else None
-        chosen = rows.top(default_top if self.top is None else self.top, self.order_by, where)
+    @property
+    def as_table(self) -> bool:
+        return not self.output and self.format in (None, "table")
+
+    @property
+    def table_rows(self) -> int:
+        return _TABLE_ROWS if self.top is None else self.top
+
+    def show(
+        self, rows: Handle, where: str | None = None, natural_order: Sequence[str] = ()
+    ) -> None:
+        n = self.table_rows if self.as_table else self.top
+        chosen = rows.top(n, natural_order or self.order_by, where, ascending=bool(natural_order))
         if self.output:
             chosen.write(self.output, self.format)
-        elif as_table:
-            print_table(chosen, self.order_by)
+        elif self.as_table:
+            wanted = ["items", "item", "rank", "related_item", *RULE_COLUMNS, "adjusted_p_value"]
+            print_table(chosen.to_arrow(), [*wanted, str(self.order_by).lower()])
         else:
             with tempfile.TemporaryDirectory(prefix="sqlmine-") as folder:
                 path = Path(folder, "rows")
@@ -99,21 +115,35 @@ def _same_file(output: Path, other: str) -> bool:
         return False
 
 
-def print_table(handle: Handle, extra: str | None = None) -> None:
+def print_profile(profile: Profile, format: str) -> None:
+    tables = {name: getattr(profile, name) for name in ("sizes", "top_items", "supports")}
+    if format == "json":
+        whole = {"baskets": profile.baskets, "items": profile.items}
+        tell(
+            json.dumps(whole | {name: t.to_pylist() for name, t in tables.items()}, default=str),
+            err=False,
+        )
+        return
+    for table in (profile.top_items, profile.supports):
+        click.echo()
+        print_table(table, table.column_names)
+
+
+def print_table(rows: pa.Table, wanted: list[str]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    rows = handle.to_arrow()
     if not rows.num_rows:
         return
-    wanted = ["rule" if "rule" in rows.column_names else "items", *_NUMBERS, str(extra).lower()]
     names = [name for name in dict.fromkeys(wanted) if name in rows.column_names]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    table.add_column(names[0], overflow="fold")
-    for name in names[1:]:
-        table.add_column(name, justify="right", no_wrap=True)
+    for name in names:
+        is_text = name in ("rule", "items", "item", "related_item")
+        table.add_column(
+            name, justify="left" if is_text else "right", no_wrap=not is_text, overflow="fold"
+        )
     for row in rows.select(names).to_pylist():
         table.add_row(*(Text(_cell(name, value)) for name, value in row.items()))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
@@ -124,6 +154,10 @@ def _cell(name: str, value: object) -> str:
         return ""
     if name == "support" and isinstance(value, float) and value < 0.001:
         return f"{value * 100:.2g}%"
+    if name == "exact":
+        return "exact" if value else "estimated"
+    if name == "itemsets" and isinstance(value, float):
+        return f"{value:,.0f}" if value < 1e9 else f"{value:.0e}"
     if name in _NUMBERS or isinstance(value, float):
         return _NUMBERS.get(name, "{:.3g}").format(value)
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)

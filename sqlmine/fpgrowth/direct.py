@@ -15,6 +15,7 @@ from sqlmine.arrays import as_arrow
 from sqlmine.census import Census, Extent
 from sqlmine.fpgrowth.loading import Batches, build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.shards import Shard, line_capacity
+from sqlmine.limits import Goal
 from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
@@ -48,15 +49,21 @@ class IntegerLines:
         by_size = dict(zip(filled.tolist(), baskets[filled].tolist(), strict=True))
         self.census = Census(extent.rows, by_size, int(np.count_nonzero(self._item_lines)))
 
-    def encode(self, min_count: int) -> tuple[Table, Iterator[Shard]]:
+    def lines_at_rank(self, rank: int) -> int:
+        lines = self._item_lines
+        return int(np.partition(lines, -rank)[-rank]) if rank <= len(lines) else 0
+
+    def encode(self, goal: Goal) -> tuple[Table, Iterator[Shard]]:
         """The dictionary (code, item) of the items that may be frequent, and their tree."""
-        numbers = np.flatnonzero(self._item_lines >= min_count)
+        numbers = np.flatnonzero(self._item_lines >= goal.min_count)
         codes = np.arange(1, len(numbers) + 1, dtype=np.int32)
         items = (numbers + self._items.start).astype(self._item_type)
         dictionary = pa.table([as_arrow(codes), as_arrow(items)], ["code", "item"])
-        return self._work.lend("dictionary", dictionary), self._trees(numbers)
+        return self._work.lend("dictionary", dictionary), self._trees(
+            numbers, hashed=goal.kind == "closed"
+        )
 
-    def _trees(self, numbers: np.typing.NDArray[np.intp]) -> Iterator[Shard]:
+    def _trees(self, numbers: np.typing.NDArray[np.intp], hashed: bool) -> Iterator[Shard]:
         if not len(numbers):
             return
         self._work.progress.show("Building the FP-tree", f"{len(numbers):,} items")
@@ -69,7 +76,7 @@ class IntegerLines:
             lines=self._item_lines[chosen],
             items=len(self._items) + 1,
         )
-        yield Shard(build_tree(self._scan(group), by_rank + 1), range(len(chosen)))
+        yield Shard(build_tree(self._scan(group), by_rank + 1, hashed), range(len(chosen)))
 
     def _scan(self, consume: Callable[[Batches], T]) -> T:
         if self._held:

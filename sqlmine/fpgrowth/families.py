@@ -20,16 +20,13 @@ class Families(NamedTuple):
     members: Array  # family after family, ascending: code * 2, plus 1 if optional
     ends: Array  # per family: where its members end
     counts: Array  # per family
+    larger: Array  # per family: how many of its itemsets have two items or more
     totals: Array  # FAMILIES, MEMBERS; and the ITEMSETS and CODES of their expansion
 
 
-def no_families(items: int) -> Families:
-    return Families(
-        np.empty(8 * BATCH_ITEMSETS + items, np.uint32),
-        np.empty(BATCH_ITEMSETS, np.uint32),
-        np.empty(BATCH_ITEMSETS, np.uint32),
-        np.zeros(4, np.int64),
-    )
+def no_families(members: int, families: int) -> Families:
+    ends, counts, larger = (np.empty(families, np.uint32) for _ in range(3))
+    return Families(np.empty(members, np.uint32), ends, counts, larger, np.zeros(4, np.int64))
 
 
 def take_all(found: Families) -> Families:
@@ -39,6 +36,7 @@ def take_all(found: Families) -> Families:
         found.members[:members].copy(),
         found.ends[:families].copy(),
         found.counts[:families].copy(),
+        found.larger[:families].copy(),
         found.totals.copy(),
     )
     found.totals[:] = 0
@@ -48,7 +46,7 @@ def take_all(found: Families) -> Families:
 @step
 def is_full(found: Families, items: int) -> bool:
     totals = found.totals
-    return bool(totals[ITEMSETS] >= BATCH_ITEMSETS or totals[MEMBERS] + items > len(found.members))
+    return bool(totals[ITEMSETS] >= len(found.ends) or totals[MEMBERS] + items > len(found.members))
 
 
 @step
@@ -63,23 +61,26 @@ def record(found: Families, members: Array, count: int, max_size: int) -> None:
     totals[MEMBERS] += len(members)
     found.ends[totals[FAMILIES]] = totals[MEMBERS]
     found.counts[totals[FAMILIES]] = count
-    totals[FAMILIES] += 1
     required = len(members) - optional
-    ways = 1
+    ways, before = 1, totals[ITEMSETS]
     for chosen in range(min(optional, max_size - required) + 1):
         if chosen:
             ways = ways * (optional - chosen + 1) // chosen
         totals[ITEMSETS] += ways
         totals[CODES] += ways * (required + chosen)
+    found.larger[totals[FAMILIES]] = totals[ITEMSETS] - before - int(required == 1)
+    totals[FAMILIES] += 1
 
 
-def to_arrow(found: Families, max_size: int) -> pa.RecordBatch:
+def to_arrow(found: Families, min_count: int, max_size: int) -> pa.RecordBatch:
+    """The itemsets of the families that still reach the threshold."""
     rows, size = int(found.totals[ITEMSETS]), int(found.totals[CODES])
     # Arrow's pool reuses its pages; fresh ones from NumPy cost more to fault in than to fill.
     offsets, codes = pa.allocate_buffer(4 * (rows + 1)), pa.allocate_buffer(4 * (size + 1))
     counts = pa.allocate_buffer(8 * rows)
-    expand(
+    rows, size = expand(
         found,
+        min_count,
         max_size,
         np.frombuffer(offsets, np.int32),
         np.frombuffer(codes, np.int32),
@@ -91,8 +92,10 @@ def to_arrow(found: Families, max_size: int) -> pa.RecordBatch:
 
 
 @kernel
-def expand(found: Families, max_size: int, offsets: Array, codes: Array, counts: Array) -> None:
-    """Write every itemset of every family into the buffers of an Arrow list column."""
+def expand(
+    found: Families, min_count: int, max_size: int, offsets: Array, codes: Array, counts: Array
+) -> tuple[int, int]:
+    """Write the itemsets into the buffers of an Arrow list column; return its rows and codes."""
     row = size = start = 0
     offsets[0] = 0
     for family in range(len(found.ends)):
@@ -102,7 +105,7 @@ def expand(found: Families, max_size: int, offsets: Array, codes: Array, counts:
         for member in members:
             optional += int(member & 1)
         subset = 0
-        while subset < 1 << optional:
+        while subset < 1 << optional and found.counts[family] >= min_count:
             if len(members) > max_size and len(members) - optional + _ones(subset) > max_size:
                 subset += subset & -subset  # every number before this one has those bits too
                 continue
@@ -116,6 +119,7 @@ def expand(found: Families, max_size: int, offsets: Array, codes: Array, counts:
             row += 1
             offsets[row] = size
             subset += 1
+    return row, size
 
 
 @step

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.fpgrowth.compiling import Array, kernel, step
+from sqlmine.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, Known, is_covered, remember
 from sqlmine.fpgrowth.families import Families, is_full, record
 from sqlmine.fpgrowth.tree import (
     CODE,
@@ -16,9 +17,9 @@ from sqlmine.fpgrowth.tree import (
     SUPPORT,
     Paths,
     Tree,
-    count_nodes,
     insert_items,
     pattern_base,
+    sum_weights,
 )
 
 # A frame visits the items NEXT, NEXT - STRIDE, ... down to LAST of the tree whose header starts
@@ -35,6 +36,7 @@ class Limits(NamedTuple):
     max_size: int
     max_optional: int
     longest: int  # an itemset longer than this has too many subsets
+    kind: int
 
 
 class Stack(NamedTuple):
@@ -51,72 +53,120 @@ class Scratch(NamedTuple):
     tallies: Array  # per item of a pattern base: entries << 32, plus support; else 0
     seen: Array  # the items that have a tally
     frequent: Array  # support << 32, plus item
+    widest: Array  # the members with all frequent items added
     cursors: Array  # per item of a pattern base: where its next holder goes
 
 
 @kernel
 def grow(
-    root: Tree, stack: Stack, scratch: Scratch, found: Families, limits: Limits, effort: int
+    root: Tree,
+    stack: Stack,
+    scratch: Scratch,
+    found: Families,
+    known: Known,
+    limits: Limits,
+    effort: int,
 ) -> int:
     """Record frequent itemsets until the search is done or must stop, and say why it did."""
-    depth, size = stack.position[DEPTH], stack.position[SIZE]
-    status = DONE
-    while depth >= 0:
+    position = stack.position
+    while position[DEPTH] >= 0:
+        depth = position[DEPTH]
         frame = stack.frames[depth]
-        item = frame[NEXT]
-        if item < frame[LAST]:
-            depth -= 1
+        if frame[NEXT] < frame[LAST]:
+            position[DEPTH] -= 1
             continue
         if effort < 0 or is_full(found, len(root.header)):
-            status = PAUSED if effort < 0 else FULL
-            break
+            return PAUSED if effort < 0 else FULL
         tree = stack.trees if depth else root
+        item = frame[NEXT]
+        if limits.kind == FREQUENT:  # the commonest first, so that a rising threshold rises early
+            items = frame[FREE_SLOT] - frame[BASE] if depth else len(root.header)
+            item = items - 1 + frame[LAST] - item
         slot = frame[BASE] + item
-        count = tree.header[slot, SUPPORT]
-        if count < limits.min_count:  # repeats in baskets made it look frequent
-            frame[NEXT] -= frame[STRIDE]
-            continue
-
+        frequent = tree.header[slot, SUPPORT] >= limits.min_count
         entries = 0
-        if depth + 1 < limits.max_size:
+        if frequent and depth + 1 < limits.max_size:
             entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
         if entries < 0 or not _has_room(stack.trees, frame, entries, item):
-            status = NEEDS_ROOM
-            break
+            return NEEDS_ROOM
         frame[NEXT] -= frame[STRIDE]
         effort -= entries + 20
-
-        size = _leave_sibling(stack.members, size, depth)
-        size = _add_member(stack.members, size, depth, tree.header[slot, CODE] * 2)
-        weights = tree.counts[tree.header[slot, FIRST] : tree.header[slot, END]]
-        seen = scratch.seen[: _tally(scratch, entries, weights)]
-        frequent = 0
-        for other in seen:
-            support = scratch.tallies[other] & _LOW
-            if support == count and size - depth - 1 < limits.max_optional:
-                code = tree.header[frame[BASE] + other, CODE]
-                size = _add_member(stack.members, size, depth, code * 2 + 1)
-            else:
-                scratch.frequent[frequent] = support << 32 | other
-                frequent += int(support >= limits.min_count)
-        if size > limits.longest:
-            status = TOO_LONG
-            break
-        record(found, stack.members[:size], count, limits.max_size)
-
         if frequent:
-            depth += 1
-            with_nodes = frequent > 1 and depth + 1 < limits.max_size
-            if with_nodes:
-                _sort_descending(scratch.frequent[:frequent])
-            _push_header(tree, stack, depth, scratch.frequent[:frequent])
-            if with_nodes:
-                _group_by_item(scratch, entries, seen, frequent)
-                _build_nodes(stack.trees, stack.frames[depth], scratch.paths, weights)
-        for other in seen:
-            scratch.tallies[other] = 0
-    stack.position[DEPTH], stack.position[SIZE] = depth, size
-    return status
+            _visit(tree, slot, entries, stack, scratch, found, known, limits)
+            if position[SIZE] > limits.longest:
+                return TOO_LONG
+    return DONE
+
+
+@step
+def _visit(
+    tree: Tree,
+    slot: int,
+    entries: int,
+    stack: Stack,
+    scratch: Scratch,
+    found: Families,
+    known: Known,
+    limits: Limits,
+) -> None:
+    """Add an item to the itemset, record that, and push its conditional tree if it needs one."""
+    depth, count = stack.position[DEPTH], tree.header[slot, SUPPORT]
+    codes = tree.header[stack.frames[depth, BASE] :, CODE]
+    first, end = tree.header[slot, FIRST], tree.header[slot, END]
+    size = _leave_sibling(stack.members, stack.position[SIZE], depth)
+    size = _add_member(stack.members, size, depth, tree.header[slot, CODE] * 2)
+    seen = scratch.seen[: _tally(scratch, entries, tree.counts[first:end])]
+    frequent = 0
+    for other in seen:
+        support = scratch.tallies[other] & _LOW
+        if support == count and size - depth - 1 < limits.max_optional:
+            value = codes[other] * 2 + int(limits.kind == FREQUENT)  # else it belongs to the set
+            size = _add_member(stack.members, size, depth, value)
+        else:
+            scratch.frequent[frequent] = support << 32 | other
+            frequent += int(support >= limits.min_count)
+    stack.position[SIZE] = size
+    members = stack.members[:size]
+
+    covered, hash_ = False, 0
+    if limits.kind == FREQUENT:
+        record(found, members, count, limits.max_size)
+    else:
+        if limits.kind == CLOSED:
+            for node in range(first, end):
+                hash_ += int(tree.hashes[node])
+            hash_ &= _LOW
+        else:
+            members = scratch.widest[: size + frequent]
+            _widen(stack.members[:size], scratch.frequent[:frequent], codes, members)
+        covered = is_covered(found, known, limits.kind, members, count, hash_)
+        if not covered and not (limits.kind == MAXIMAL and frequent):
+            remember(found, known, limits.kind, members, count, hash_)
+
+    if frequent and not covered:
+        stack.position[DEPTH] = depth + 1
+        with_nodes = (frequent > 1 or limits.kind == CLOSED) and depth + 2 < limits.max_size
+        if with_nodes:
+            _sort_descending(scratch.frequent[:frequent])
+        _push_header(codes, stack, scratch.frequent[:frequent])
+        if with_nodes:
+            _group_by_item(scratch, entries, seen, frequent)
+            _build_nodes(stack, scratch.paths, tree.counts[first:end], tree.hashes[first:end])
+    for other in seen:
+        scratch.tallies[other] = 0
+
+
+@step
+def _widen(members: Array, frequent: Array, codes: Array, widest: Array) -> None:
+    """Sort the members with all that could join them. If that is covered, so is all below."""
+    size = len(members)
+    for position in range(size):
+        widest[position] = -(members[position] & _LOW)
+    for position in range(len(frequent)):
+        widest[size + position] = -2 * codes[frequent[position] & _LOW]
+    _sort_descending(widest)
+    for position in range(len(widest)):
+        widest[position] = -widest[position]
 
 
 @step
@@ -176,15 +226,16 @@ def _sort_descending(values: Array) -> None:
 
 
 @step
-def _push_header(tree: Tree, stack: Stack, depth: int, frequent: Array) -> None:
-    """Start the conditional tree of these items of `tree`: its frame, and a header table."""
+def _push_header(codes: Array, stack: Stack, frequent: Array) -> None:
+    """Start the conditional tree of these items: its frame, and a header table."""
+    depth = stack.position[DEPTH]
     above, frame = stack.frames[depth - 1], stack.frames[depth]
     base = above[FREE_SLOT]
     for item in range(len(frequent)):
         entry = stack.trees.header[base + item]
         entry[FIRST] = entry[END] = 0
         entry[SUPPORT] = frequent[item] >> 32
-        entry[CODE] = tree.header[above[BASE] + (frequent[item] & _LOW), CODE]
+        entry[CODE] = codes[frequent[item] & _LOW]
     frame[NEXT], frame[STRIDE], frame[LAST] = len(frequent) - 1, 1, 0
     frame[BASE], frame[FREE_SLOT], frame[FREE_NODE] = base, base + len(frequent), above[FREE_NODE]
 
@@ -209,10 +260,13 @@ def _group_by_item(scratch: Scratch, entries: int, seen: Array, frequent: int) -
 
 
 @step
-def _build_nodes(trees: Tree, frame: Array, paths: Paths, weights: Array) -> None:
+def _build_nodes(stack: Stack, paths: Paths, weights: Array, hashes: Array) -> None:
+    trees, frame = stack.trees, stack.frames[stack.position[DEPTH]]
     tips = paths.tips[: len(weights)]
     tips[:] = 0
     trees.counts[0] = 0
     first = frame[FREE_NODE]
     frame[FREE_NODE] = insert_items(trees, frame[BASE], frame[LAST], frame[NEXT] + 1, paths, first)
-    count_nodes(trees, first, frame[FREE_NODE], tips, weights)
+    sum_weights(trees, trees.counts, first, frame[FREE_NODE], tips, weights)
+    if len(hashes):
+        sum_weights(trees, trees.hashes, first, frame[FREE_NODE], tips, hashes)

@@ -17,9 +17,9 @@ from sqlmine.fpgrowth.tree import (
     Tree,
     add_holders,
     count_lines,
-    count_nodes,
     empty_tree,
     insert_items,
+    sum_weights,
 )
 
 Batches = Iterable[pa.RecordBatch]
@@ -53,14 +53,17 @@ def second_scan(batches: Batches, baskets: int, chosen: Array, lines: Array, ite
     return paths
 
 
-def build_tree(paths: Paths, codes: Array) -> Tree:
-    tree = empty_tree(len(paths.holders) + 1, len(codes))
+def build_tree(paths: Paths, codes: Array, hashed: bool = False) -> Tree:
+    tree = empty_tree(len(paths.holders) + 1, len(codes), hashed)
     tree.header[:, CODE] = codes
     tree.counts[0] = 0
     free, item = 1, 0
     for end in np.flatnonzero(np.diff(paths.starts[1:] // _SLICE_LINES, append=-1)) + 1:
         free, item = insert_items(tree, 0, item, int(end), paths, free), int(end)
-    count_nodes(tree, 1, free, paths.tips, np.empty(0, np.uint32))
+    sum_weights(tree, tree.counts, 1, free, paths.tips, np.empty(0, np.uint32))
+    if hashed:  # with one seed, so that all shards agree
+        numbers = np.random.default_rng(0).integers(2**32, size=len(paths.tips), dtype=np.uint32)
+        sum_weights(tree, tree.hashes, 1, free, paths.tips, numbers)
     first, has_nodes = tree.header[:, FIRST], tree.header[:, END] > tree.header[:, FIRST]
     tree.header[:, SUPPORT] = 0
     tree.header[has_nodes, SUPPORT] = np.add.reduceat(

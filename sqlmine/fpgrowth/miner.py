@@ -1,96 +1,149 @@
 """FP-Growth from trees to a table of itemsets."""
 
+import threading
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from sqlmine.arrays import as_arrow
 from sqlmine.baskets import Encoded
+from sqlmine.engines.base import Resources
 from sqlmine.fpgrowth import families
-from sqlmine.fpgrowth.families import ITEMSETS, Families
+from sqlmine.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, Finds, merge
+from sqlmine.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families, take_all
 from sqlmine.fpgrowth.growth import Limits
 from sqlmine.fpgrowth.loading import build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.search import Search
 from sqlmine.fpgrowth.shards import Shard, cut, line_capacity, read_items
 from sqlmine.interrupts import map_in_threads, run_all
-from sqlmine.limits import MAX_OPTIONAL, Goal
+from sqlmine.limits import MAX_OPTIONAL, Goal, Mined
 from sqlmine.partitions import count_parts, mine_in_parts
-from sqlmine.workspace import Table, Workspace
+from sqlmine.progress import Progress
+from sqlmine.workspace import Workspace
 
 _BATCHES_PER_THREAD = 16  # expanded at a time
-_ANY_SIZE = 2**31
+_UNLIMITED = 2**31
+_loaded = threading.Event()
+_KINDS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 
 
-def mine(work: Workspace, shards: Iterator[Shard], goal: Goal) -> Table:
-    """All frequent itemsets, as (codes, count)."""
-    miner = _Miner(work, goal)
-    return work.load("itemsets", miner.itemsets(shards), miner.budget)
+def mine(work: Workspace, shards: Iterator[Shard], goal: Goal) -> Mined:
+    miner = _Miner(work.resources, work.progress, goal)
+    table = work.load("itemsets", miner.itemsets(shards), miner.budget)
+    return Mined(table, max(miner.limits.min_count, goal.min_count))
 
 
-def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Table:
+def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Mined:
     """The same from pairs in the database, which may be more than memory holds."""
     items = read_items(work, data)
-    parts = count_parts(int(items.lines.sum()), line_capacity(work, 0), goal.min_count)
-    return mine_in_parts(
-        work, data, goal, parts, lambda part, goal: mine(work, cut(work, part, items), goal)
-    )
+    parts = count_parts(int(items.lines.sum()), line_capacity(work, 0), goal)
+
+    def mine_part(part: Encoded, goal: Goal) -> Mined:
+        return mine(work, cut(work, part, items, hashed=goal.kind == "closed"), goal)
+
+    return mine_in_parts(work, data, goal, parts, mine_part)
 
 
 def load_kernels(work: Workspace) -> None:
     if not kernels_loaded():
         work.progress.show("Loading FP-Growth (the first run compiles it)")
-        run_all([_mine_one_line], stop=None)
+        miner = _Miner(work.resources, Progress(False), Goal(1, 1, None, 1, "maximal"))
+        run_all([partial(_mine_one_line, miner)], stop=None)
 
 
 def kernels_loaded() -> bool:
-    return _mine_one_line.cache_info().currsize > 0
+    return _loaded.is_set()
 
 
-@cache
-def _mine_one_line() -> None:
+def _mine_one_line(miner: "_Miner") -> None:
     """Makes Numba load or compile every kernel, in a thread that Ctrl-C need not wait for."""
     zero = np.zeros(1, np.int32)
     batches = [pa.record_batch([as_arrow(zero)] * 2, ["basket", "item"])]
     _, lines = first_scan(batches, 1, 1)
     tree = build_tree(second_scan(batches, 1, zero, lines, 1), zero)
-    [found] = Search(tree, range(1), Limits(1, 1, 1, 1), threads=1).run(lambda _: False)
-    families.to_arrow(found, 1)
+    list(miner.itemsets(iter([Shard(tree, range(1))])))
+    _loaded.set()
 
 
 class _Miner:
-    def __init__(self, work: Workspace, goal: Goal) -> None:
-        self.work, self.goal = work, goal
-        self.threads = work.resources.threads
-        self.budget = work.resources.memory // 16  # for itemsets on their way to the database
+    """Collects what the searches find, and turns it into Arrow."""
+
+    def __init__(self, resources: Resources, progress: Progress, goal: Goal) -> None:
+        self._progress, self._goal, self._threads = progress, goal, resources.threads
+        self.budget = resources.memory // 16  # for itemsets on their way to the database
+        self.batch = min(max(goal.keep or BATCH_ITEMSETS, 256), BATCH_ITEMSETS)
+        plain = goal.kind == "frequent"
         self.limits = Limits(
             min_count=min(goal.min_count, goal.baskets + 1),
-            max_size=int(min(goal.max_size or _ANY_SIZE, _ANY_SIZE)),
-            max_optional=MAX_OPTIONAL,
-            longest=goal.longest,
+            max_size=int(min(goal.max_size or _UNLIMITED, _UNLIMITED)),
+            max_optional=MAX_OPTIONAL if plain else _UNLIMITED,
+            longest=goal.longest if plain and not goal.keep else _UNLIMITED,
+            kind=_KINDS[goal.kind],
         )
-        self.found = self.held_bytes = 0
+        self._held: list[Finds] = []
+        self._found = self._held_bytes = 0
+        self._best = np.empty((2, 0), np.int64)  # counts, and how many itemsets have each
 
     def itemsets(self, shards: Iterator[Shard]) -> Iterator[pa.Table]:
         yield pa.Table.from_batches([], families.SCHEMA)
         for shard in shards:
-            yield from self._search(Search(*shard, self.limits, self.threads))
-            del shard  # before the next one is read
+            search = Search(*shard, self, self._threads)
+            while not search.finished:
+                search.run()
+                if search.too_many or self._is_too_many():
+                    raise self._goal.refusal()
+                if self.limits.kind == FREQUENT:
+                    yield from self._expand()
+            del shard, search  # before the next one is read
+        if self._held:
+            yield from self._condensed()
 
-    def _search(self, search: Search) -> Iterator[pa.Table]:
-        expand = partial(families.to_arrow, max_size=self.limits.max_size)
-        while not search.finished:
-            self.held_bytes = 0
-            found = search.run(self._enough)
-            if search.too_long or self.found > self.goal.max_results:
-                raise self.goal.refusal()
-            while found:
-                group = [found.pop() for _ in found[: self.threads * _BATCHES_PER_THREAD]]
-                yield pa.Table.from_batches(map_in_threads(expand, group, self.threads))
+    def add(self, finds: Finds) -> bool:
+        self._held.append(finds)
+        self._found += int(finds.found.totals[ITEMSETS])
+        self._held_bytes += sum(array.nbytes for array in finds.found)
+        self._progress.show("FP-Growth", f"{self._found:,} itemsets so far")
+        if self._goal.keep:
+            self._raise_threshold(finds.found, self._goal.keep)
+        return self.limits.kind == FREQUENT and (
+            self._is_too_many() or self._held_bytes > self.budget
+        )
 
-    def _enough(self, batch: Families) -> bool:
-        self.found += int(batch.totals[ITEMSETS])
-        self.held_bytes += sum(array.nbytes for array in batch)
-        self.work.progress.show("FP-Growth", f"{self.found:,} itemsets so far")
-        return self.found > self.goal.max_results or self.held_bytes > self.budget
+    def overflows(self, held: int) -> bool:
+        # What another thread's finds will cover counts here too, so leave room for it.
+        return held > 2 * self._goal.max_results + BATCH_ITEMSETS
+
+    def _is_too_many(self) -> bool:
+        exact = self.limits.kind == FREQUENT and not self._goal.keep
+        return exact and self._found > self._goal.max_results
+
+    def _raise_threshold(self, found: Families, keep: int) -> None:
+        best = np.concatenate([self._best, [found.counts, found.larger]], axis=1)
+        best = best[:, np.argsort(-best[0])]
+        fewer = int(np.searchsorted(np.cumsum(best[1]), keep))
+        if fewer < best.shape[1]:
+            min_count = max(self.limits.min_count, int(best[0, fewer]) + 1)
+            self.limits = self.limits._replace(min_count=min_count)
+        self._best = best[:, best[0] >= self.limits.min_count]
+
+    def _expand(self) -> Iterator[pa.Table]:
+        expand = partial(
+            families.to_arrow, min_count=self.limits.min_count, max_size=self.limits.max_size
+        )
+        self._held_bytes = 0
+        while self._held:
+            group = self._held[: self._threads * _BATCHES_PER_THREAD]
+            del self._held[: len(group)]
+            batches = map_in_threads(expand, [finds.found for finds in group], self._threads)
+            yield pa.Table.from_batches(batches)
+
+    def _condensed(self) -> Iterator[pa.Table]:
+        self._progress.show("FP-Growth", f"merging {self._found:,} itemsets")
+        codes = max(int(finds.found.members.max()) for finds in self._held) // 2 + 1
+        merged, _ = merge(self._held, self.limits.kind, codes)
+        if merged.totals[ITEMSETS] > self._goal.max_results or merged.totals[MEMBERS] >= 2**31:
+            raise self._goal.refusal()
+        self._held = [Finds(take_all(merged), np.empty(0, np.int64))]
+        yield from self._expand()

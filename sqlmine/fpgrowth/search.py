@@ -1,68 +1,74 @@
 """Runs the search of one tree on all threads. A busy thread gives work to an idle one."""
 
 import threading
-from collections.abc import Callable
+from typing import Protocol
 
 from sqlmine.fpgrowth import growth
-from sqlmine.fpgrowth.families import ITEMSETS, Families, no_families, take_all
+from sqlmine.fpgrowth.compiling import Array
+from sqlmine.fpgrowth.condensed import FREQUENT, Finds, merge, nothing_known
+from sqlmine.fpgrowth.families import BATCH_ITEMSETS, FAMILIES, no_families, take_all
 from sqlmine.fpgrowth.growth import DEPTH, Limits, Stack
 from sqlmine.fpgrowth.stacks import FIRST_CAPACITY, copy_stack, divide, new_scratch, start_stack
-from sqlmine.fpgrowth.tree import Tree
+from sqlmine.fpgrowth.tree import CODE, Tree
 from sqlmine.interrupts import run_all
 
 PAUSE_AFTER = 400_000  # entries of pattern bases: a few milliseconds
 
 
+class Collector(Protocol):
+    """What a search reports to. Its calls come one at a time."""
+
+    limits: Limits  # it may raise min_count as the search goes on
+    batch: int  # itemsets that it wants at a time
+
+    def add(self, finds: Finds) -> bool:
+        """Take these, and say whether the search should stop for now."""
+
+    def overflows(self, held: int) -> bool:
+        """Whether one thread's closed or maximal itemsets are too many already."""
+
+
 class Search:
-    def __init__(self, tree: Tree, items: range, limits: Limits, threads: int) -> None:
-        self._tree, self._limits, self._threads = tree, limits, threads
-        self._waiting = [start_stack(items)]
+    def __init__(self, tree: Tree, items: range, collector: Collector, threads: int) -> None:
+        self._tree, self._collector, self._threads = tree, collector, threads
+        self._waiting = [start_stack(items, hashed=bool(len(tree.hashes)))]
         while len(self._waiting) < threads and (other := divide(self._waiting[0])):
             self._waiting = [*self._waiting[1:], self._waiting[0], other]
         self._changed = threading.Condition()
         self._busy = 0
         self._stopped = False
-        self._found: list[Families] = []
-        self.too_long = False
+        self.too_many = False
 
     @property
     def finished(self) -> bool:
         return not self._waiting
 
-    def run(self, enough: Callable[[Families], bool]) -> list[Families]:
-        """Search until done, or until `enough` says so of a batch. It can then be run again."""
-        self._stopped, self._found = False, []
-        run_all([lambda: self._work(enough)] * self._threads, stop=self._stop)
-        return self._found
+    def run(self) -> None:
+        """Search until done, or until the collector has enough. It can then be run again."""
+        self._stopped = False
+        run_all([self._work] * self._threads, stop=self._stop)
 
     def _stop(self) -> None:
         with self._changed:
             self._stopped = True
             self._changed.notify_all()
 
-    def _work(self, enough: Callable[[Families], bool]) -> None:
-        items, capacity = len(self._tree.header), FIRST_CAPACITY
-        found, scratch = no_families(items), new_scratch(items, capacity)
+    def _work(self) -> None:
+        worker = _Worker(self._tree, self._collector)
         try:
             while stack := self._take():
-                stack = copy_stack(stack, stack.position[DEPTH], capacity)
+                worker.adopt(stack)
                 status = growth.PAUSED
                 while status != growth.DONE and not self._stopped:
-                    status = growth.grow(
-                        self._tree, stack, scratch, found, self._limits, PAUSE_AFTER
-                    )
-                    if status == growth.FULL:
-                        self._deliver(found, enough)
-                    elif status == growth.NEEDS_ROOM:
-                        capacity *= 4
-                        scratch = new_scratch(items, capacity)
-                        stack = copy_stack(stack, stack.position[DEPTH], capacity)
-                    elif status == growth.TOO_LONG:
-                        self.too_long = True
+                    status = worker.grow()
+                    if status == growth.TOO_LONG:
+                        self.too_many = True
                         self._stop()
-                    self._share(stack)
-                self._release(None if status == growth.DONE else stack)
-            self._deliver(found, enough)
+                    elif status == growth.FULL:
+                        self._deliver(worker.take())
+                    self._share(worker.stack)
+                self._release(None if status == growth.DONE else worker.stack)
+            self._deliver(worker.take())
         finally:
             self._stop()
 
@@ -87,10 +93,43 @@ class Search:
                 self._waiting.append(other)
                 self._changed.notify()
 
-    def _deliver(self, found: Families, enough: Callable[[Families], bool]) -> None:
-        if found.totals[ITEMSETS]:
-            batch = take_all(found)
-            with self._changed:
-                self._found.append(batch)
-                if enough(batch):
-                    self._stop()
+    def _deliver(self, finds: Finds) -> None:
+        with self._changed:
+            if len(finds.found.ends) and self._collector.add(finds):
+                self._stop()
+
+
+class _Worker:
+    """One thread's memory, which grows when the kernel asks for more."""
+
+    stack: Stack
+
+    def __init__(self, tree: Tree, collector: Collector) -> None:
+        self._tree, self._collector, self._kind = tree, collector, collector.limits.kind
+        self._items, self._capacity = len(tree.header), FIRST_CAPACITY
+        self._codes = int(tree.header[:, CODE].max()) + 1
+        self._scratch = new_scratch(self._items, self._capacity)
+        batch = min(collector.batch, BATCH_ITEMSETS)
+        self._found = no_families(8 * batch + self._items, batch)
+        self._known = nothing_known(self._found, self._kind, self._codes)
+
+    def adopt(self, stack: Stack) -> None:
+        self.stack = copy_stack(stack, stack.position[DEPTH], self._capacity)
+
+    def grow(self) -> int:
+        state = self._tree, self.stack, self._scratch, self._found, self._known
+        status = growth.grow(*state, self._collector.limits, PAUSE_AFTER)
+        if status == growth.NEEDS_ROOM:
+            self._capacity *= 4
+            self._scratch = new_scratch(self._items, self._capacity)
+            self.adopt(self.stack)
+        elif status == growth.FULL and self._kind != FREQUENT:  # these must stay known
+            if self._collector.overflows(int(self._found.totals[FAMILIES])):
+                return growth.TOO_LONG
+            self._found, self._known = merge([self.take()], self._kind, self._codes, growth=4)
+            return growth.PAUSED
+        return status
+
+    def take(self) -> Finds:
+        hashes: Array = self._known.hashes[: self._found.totals[FAMILIES]].copy()
+        return Finds(take_all(self._found), hashes)

@@ -52,7 +52,7 @@ def read_items(work: Workspace, data: Encoded) -> Items:
     return Items(*(as_numpy(column.combine_chunks(), np.int64) for column in table.columns))
 
 
-def cut(work: Workspace, data: Encoded, dictionary: Items) -> Iterator[Shard]:
+def cut(work: Workspace, data: Encoded, dictionary: Items, hashed: bool) -> Iterator[Shard]:
     engine, span, (codes, lines) = work.engine, data.span, dictionary
     capacity = line_capacity(work, span)
     select = partial(engine.render, "fpgrowth/pairs", pairs=data.pairs)
@@ -87,7 +87,7 @@ def cut(work: Workspace, data: Encoded, dictionary: Items) -> Iterator[Shard]:
             surprise = 2 * capacity / expected_lines(items)
             continue
         surprise = 1.15 * len(paths.holders) / expected_lines(items) if start else 1.5
-        shard = Shard(build_tree(paths, codes[: items.stop]), items)
+        shard = Shard(build_tree(paths, codes[: items.stop], hashed), items)
         del paths
         yield shard
         del shard  # before the next one is read

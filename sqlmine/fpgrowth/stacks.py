@@ -17,18 +17,22 @@ from sqlmine.fpgrowth.tree import Paths, empty_tree
 FIRST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
 
 
-def start_stack(items: range) -> Stack:
+def start_stack(items: range, hashed: bool) -> Stack:
     """A search of these items of the first tree."""
     frames = np.empty((items.stop + 1, 6), np.int64)
     frames[0] = (items.stop - 1, 1, items.start, 0, 0, 1)
-    return Stack(empty_tree(1, 0), frames, np.empty(items.stop, np.int64), np.zeros(2, np.int64))
+    return Stack(
+        empty_tree(1, 0, hashed), frames, np.empty(items.stop, np.int64), np.zeros(2, np.int64)
+    )
 
 
 def copy_stack(stack: Stack, depth: int, capacity: int) -> Stack:
     """A copy of the search down to a depth, with room for `capacity` more nodes."""
     nodes, slots = stack.frames[depth, FREE_NODE], stack.frames[depth, FREE_SLOT]
-    trees = empty_tree(nodes + capacity, slots + len(stack.members) + capacity // 8)
-    for new, old, used in zip(trees, stack.trees, (nodes, nodes, slots), strict=True):
+    trees = empty_tree(
+        nodes + capacity, slots + len(stack.members) + capacity // 8, bool(len(stack.trees.hashes))
+    )
+    for new, old, used in zip(trees, stack.trees, (nodes, nodes, nodes, slots), strict=True):
         new[:used] = old[:used]
     frames = np.empty_like(stack.frames)
     frames[: depth + 1] = stack.frames[: depth + 1]
@@ -65,5 +69,6 @@ def new_scratch(items: int, capacity: int) -> Scratch:
         tallies=np.zeros(items, np.int64),
         seen=numbers(items),
         frequent=np.empty(items + 1, np.int64),
+        widest=np.empty(items, np.int64),
         cursors=numbers(items),
     )

@@ -17,6 +17,7 @@ FIRST, END, SUPPORT, CODE = range(4)
 class Tree(NamedTuple):
     nodes: Array  # per node: PARENT, ITEM
     counts: Array  # per node
+    hashes: Array  # per node: the sum of its baskets' random numbers; only for closed itemsets
     header: Array  # per item: FIRST and END of its nodes, SUPPORT, CODE
 
 
@@ -29,9 +30,12 @@ class Paths(NamedTuple):
     tips: Array  # per path: its deepest node so far
 
 
-def empty_tree(nodes: int, items: int) -> Tree:
+def empty_tree(nodes: int, items: int, hashed: bool) -> Tree:
     return Tree(
-        np.empty((nodes, 2), np.uint32), np.empty(nodes, np.uint32), np.empty((items, 4), np.int64)
+        np.empty((nodes, 2), np.uint32),
+        np.empty(nodes, np.uint32),
+        np.empty(nodes * hashed, np.uint32),
+        np.empty((items, 4), np.int64),
     )
 
 
@@ -95,15 +99,14 @@ def insert_items(tree: Tree, base: int, start: int, stop: int, paths: Paths, fre
 
 
 @kernel
-def count_nodes(tree: Tree, first: int, end: int, tips: Array, weights: Array) -> None:
+def sum_weights(tree: Tree, sums: Array, first: int, end: int, tips: Array, weights: Array) -> None:
     """Give each node the weight of the paths through it. No weights means 1 each."""
-    counts = tree.counts
-    counts[0] = 0
-    counts[first:end] = 0
+    sums[0] = 0
+    sums[first:end] = 0
     for path in range(len(tips)):
-        counts[tips[path]] += weights[path] if len(weights) else 1
+        sums[tips[path]] += weights[path] if len(weights) else 1
     for node in range(end - 1, first - 1, -1):
-        counts[tree.nodes[np.uint64(node), PARENT]] += counts[np.uint64(node)]
+        sums[tree.nodes[np.uint64(node), PARENT]] += sums[np.uint64(node)]
 
 
 @step

@@ -1,17 +1,18 @@
 """A lazy handle on rows in the database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import pyarrow as pa
 
 from sqlmine.engines.base import Engine
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.results.export import export
+from sqlmine.results.stored import Place
 from sqlmine.settings import check_count
 from sqlmine.workspace import temporary_name
 
@@ -19,7 +20,14 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-_TIE_BREAKS = {"count": "desc", "antecedent": "asc", "consequent": "asc", "items": "asc"}
+_TIE_BREAKS = {
+    "count": "desc",
+    "antecedent": "asc",
+    "consequent": "asc",
+    "items": "asc",
+    "item": "asc",
+    "rank": "asc",
+}
 
 
 class Owner:
@@ -36,7 +44,10 @@ class Owner:
             raise SqlmineError("This result was dropped. Mine again to get a new one.")
         return self._engine
 
-    def drop(self) -> None:
+    def drop(self, place: Place | None) -> None:
+        self._engine.require_idle()
+        if place and not self.dropped:
+            place.drop()
         while self.names:
             self._engine.drop(self.names.pop())
         self.dropped = True
@@ -50,9 +61,9 @@ class Handle:
         owner: Owner,
         select: str,
         name: str | None = None,
-        shortcut: Callable[[], pa.Table] | None = None,
     ) -> None:
-        self._owner, self._select, self._shortcut = owner, select, shortcut
+        self._owner, self._select = owner, select
+        self.shortcut: Callable[[], pa.Table] | None = None  # gives the same rows sooner
         self._stored = name is not None
         self._name = name or temporary_name("view")
 
@@ -68,7 +79,12 @@ class Handle:
 
     def __len__(self) -> int:
         engine = self._owner.engine
-        return int(engine.rows(engine.render("results/count", relation=self._relation))[0]["count"])
+        return int(engine.rows(engine.render("results/count", relation=self.relation))[0]["count"])
+
+    @property
+    def con(self) -> Any:
+        """The connection on which the handle's name can be queried."""
+        return self._owner.engine.con
 
     @cached_property
     def columns(self) -> list[str]:
@@ -76,7 +92,7 @@ class Handle:
 
     def to_arrow(self) -> pa.Table:
         engine = self._owner.engine
-        return self._shortcut() if self._shortcut else engine.arrow(self._select)
+        return self.shortcut() if self.shortcut else engine.arrow(self._select)
 
     def to_pandas(self) -> "pandas.DataFrame":
         _require("pandas")
@@ -95,7 +111,7 @@ class Handle:
     def top(
         self,
         n: int | None = 10,
-        order_by: str | None = None,
+        order_by: str | Sequence[str] | None = None,
         where: str | None = None,
         *,
         ascending: bool = False,
@@ -109,21 +125,21 @@ class Handle:
         engine = self._owner.engine
         by_name = {column.lower(): column for column in self.columns}
         default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
-        column = by_name.get(str(order_by or default).lower())
-        if column is None:
+        wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
+        if any(str(name).lower() not in by_name for name in wanted):
             raise UsageError(f"order_by is one of {', '.join(self.columns)}; got {order_by!r}.")
-        order = [(column, "asc" if ascending else "desc")]
-        order += [tie for tie in _TIE_BREAKS.items() if tie[0] in by_name and tie[0] != column]
-        select = engine.render(
-            "results/top", relation=self._relation, where=where, order=order, n=n
-        )
+        first = {by_name[name.lower()]: "asc" if ascending else "desc" for name in wanted}
+        ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
+        order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
+        select = engine.render("results/top", relation=self.relation, where=where, order=order, n=n)
         if where:
             engine.require_idle()
             engine.columns(select)  # a mistake in `where` is reported here, not at the first use
         return Handle(self._owner, select)
 
     @property
-    def _relation(self) -> str:
+    def relation(self) -> str:
+        """The rows as a subquery."""
         return f"(\n{self._select}\n)"
 
 

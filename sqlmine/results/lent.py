@@ -3,14 +3,16 @@
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.algorithms import Itemsets
 from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Engine
 from sqlmine.interrupts import map_in_threads
-from sqlmine.workspace import Table
 
 
-def lent_itemsets(engine: Engine, coded: pa.Table, dictionary: Table, baskets: int) -> pa.Table:
+def lent_itemsets(engine: Engine, found: Itemsets, baskets: int) -> pa.Table:
     """The same table as the itemsets view gives."""
+    coded, dictionary = found.table.arrow, found.dictionary
+    assert coded is not None
     by_code = dictionary.arrow or engine.arrow(
         engine.render("results/by_code", dictionary=dictionary)
     )

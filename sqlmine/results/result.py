@@ -1,48 +1,33 @@
 """What mine() returns."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import Any, Self, TypedDict, Unpack
-
-import pyarrow as pa
+from typing import Any, Self, Unpack
 
 from sqlmine.engines.base import Row
 from sqlmine.engines.connections import Connection, connect
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.results.deriving import RuleSettings, derive
 from sqlmine.results.handle import Handle, Owner
+from sqlmine.results.highlights import ALPHA, highest_leverage, pick_highlights
 from sqlmine.results.lent import lent_itemsets
-from sqlmine.results.stored import PARTS, Place, stored_names
-from sqlmine.results.summary import COLUMNS, FORMAT_VERSION, now
-from sqlmine.rules import find_rules
-from sqlmine.settings import Settings
-from sqlmine.workspace import Table, Workspace
-
-
-class RuleSettings(TypedDict, total=False):
-    min_support: float | None
-    min_count: int | None
-    min_confidence: float
-    min_lift: float | None
-    max_size: int | None
-    max_antecedent: int | None
-    max_consequent: int | None
-    max_results: int
+from sqlmine.results.significance import significant_rules
+from sqlmine.results.stored import RESULT, Place, stored_names
+from sqlmine.results.summary import COLUMNS, FORMAT_VERSION
+from sqlmine.rules import with_simpler_confidence
+from sqlmine.selection.choosing import Selection
+from sqlmine.settings import check_count
+from sqlmine.workspace import Workspace
 
 
 class Result:
     """Itemsets and rules in a database: under a name, or for the life of the connection."""
 
-    def __init__(
-        self,
-        owner: Owner,
-        parts: dict[str, str],
-        place: Place | None,
-        itemsets_shortcut: Callable[[], pa.Table] | None = None,
-    ) -> None:
-        self._owner, self._parts, self._place = owner, parts, place
-        self._itemsets_shortcut = itemsets_shortcut
-        self._engine = owner.engine
+    def __init__(self, owner: Owner, parts: dict[str, str], home: Place | Selection) -> None:
+        self._owner, self._parts, self._engine = owner, parts, owner.engine
+        self._place = home if isinstance(home, Place) else None
+        self._selection = home if isinstance(home, Selection) else None
 
     @property
     def con(self) -> Any:
@@ -55,15 +40,41 @@ class Result:
 
     @cached_property
     def itemsets(self) -> Handle:
-        return self._handle("itemsets", self._itemsets_shortcut)
+        handle, chosen = self._view("itemsets"), self._selection
+        if chosen and chosen.keeps_all and chosen.found.table.arrow is not None:
+            handle.shortcut = partial(lent_itemsets, self._engine, chosen.found, chosen.baskets)
+        return handle
 
     @cached_property
     def rules(self) -> Handle:
-        return self._handle("rules")
+        return self._view("rules")
+
+    @cached_property
+    def measures(self) -> Handle:
+        return self._view("measures", rules=self._measured)
 
     @cached_property
     def summary(self) -> Handle:
-        return self._handle("summary")
+        return self._view("summary")
+
+    def significant(self, alpha: float = ALPHA) -> Handle:
+        """The rules that chance does not explain, with `p_value` and `adjusted_p_value`."""
+        if not (isinstance(alpha, int | float) and 0 < alpha <= 1):
+            raise UsageError(f"alpha is a probability in (0, 1], such as 0.05; got {alpha!r}.")
+        with self._working() as work:
+            rules, tests = significant_rules(work, self.rules.relation, self._summary_row(), alpha)
+            self._owner.names += work.hand_over(tests)
+        return Handle(self._owner, f"select * from {rules} as rules")
+
+    def highlights(self, n: int = 20) -> Handle:
+        """The few rules to read first. `significant` is false if chance explains every rule."""
+        check_count("n", n)
+        measured, summary = self._measured, self._summary_row()
+        with self._working() as work:
+            table = pick_highlights(work, measured, summary, n)
+            table = table or highest_leverage(work, self.rules.relation, summary, n)
+            self._owner.names += work.hand_over(table)
+        return Handle(self._owner, self._engine.render("results/highlights", table=table))
 
     def derive_rules(
         self,
@@ -73,24 +84,15 @@ class Result:
         progress: bool | None = None,
         **changes: Unpack[RuleSettings],
     ) -> "Result":
-        """A new result from the same itemsets. Settings that are not given stay as they were."""
-        engine = self._owner.engine
-        engine.require_idle()
-        summary = _changed_summary(self._summary_row(), changes)
-        place = None if name is None else Place.claim(engine, name, replace)
-        with Workspace(engine, progress) as work:
-            # Copies, so that the new result outlives a drop or a replace of this one.
-            dictionary = work.store_select("dictionary", f"select * from {self._parts['items']}")
-            itemsets = work.store("results/subset", itemsets=self._parts["itemsets"], **summary)
-            return finish(work, itemsets, dictionary, summary, place)
+        """A new result from the same itemsets. Settings that are not given stay, except top_k."""
+        with self._working(progress) as work:
+            place = None if name is None else Place.claim(self._engine, name, replace)
+            return finish(work, *derive(work, self._parts, self._summary_row(), changes), place)
 
     def drop(self) -> None:
         """Remove the result's views and tables, and nothing else."""
-        self._engine.require_idle()
-        if self._place and not self._owner.dropped:
-            self._place.drop()
-        self._owner.drop()
-        self._itemsets_shortcut = None
+        self._owner.drop(self._place)
+        self._selection = None
 
     def close(self) -> None:
         """Close the connection if sqlmine opened it, which frees a database file for others."""
@@ -110,49 +112,64 @@ class Result:
     def describe(self) -> str:
         """The summary in a few lines of text."""
         row = self._summary_row()
-        found = f"{len(self.itemsets):,} itemsets in at least {row['min_count']:,} baskets"
+        kind = "" if row["kind"] == "frequent" else f"{row['kind']} "
+        found = f"{len(self.itemsets):,} {kind}itemsets in at least {row['min_count']:,} baskets"
         if row["rules"]:
             found += f", {len(self.rules):,} rules at confidence {row['min_confidence']:g}"
         read = f"{row['baskets']:,} baskets and {row['distinct_items']:,} items in {row['source']}"
         return "\n".join([read, f"{found} ({row['algorithm']})", *row["notes"]])
 
+    @cached_property
+    def _measured(self) -> str:
+        """The rules as they are stored. A temporary result pays for that only when asked."""
+        if not self._selection:
+            return self._parts["rules"]
+        with self._working() as work:
+            return _with_improvement(work, self._selection, self._parts, self._owner.names)
+
+    @contextmanager
+    def _working(self, progress: bool | None = None) -> Iterator[Workspace]:
+        self._owner.engine.require_idle()
+        with Workspace(self._engine, progress) as work:
+            yield work
+
     def _summary_row(self) -> Row:
-        return self._owner.engine.rows(self._engine.render("results/summary", **self._parts))[0]
+        return self._owner.engine.rows(f"select * from {self._parts['run']} as run")[0]
 
-    def _handle(self, view: str, shortcut: Callable[[], pa.Table] | None = None) -> Handle:
-        select = self._engine.render(f"results/{view}", **self._parts)
-        name = self._place.view(view) if self._place else None
-        return Handle(self._owner, select, name, shortcut)
+    def _view(self, view: str, **other_parts: str) -> Handle:
+        select = self._engine.render(f"results/{view}", **self._parts | other_parts)
+        return Handle(self._owner, select, self._place.view(view) if self._place else None)
 
 
-def finish(
-    work: Workspace, itemsets: Table, dictionary: Table, summary: Row, place: Place | None
-) -> Result:
-    """Add the rules to mined itemsets, and publish them or keep them as they are."""
-    engine, settings, baskets = work.engine, Settings.pick(summary), summary["baskets"]
-    decoded = engine.subquery(
-        "results/decoded", itemsets=itemsets, dictionary=dictionary, baskets=baskets
-    )
-    rules, rule_tables = (
-        find_rules(work, itemsets, dictionary, baskets, settings)
-        if settings.rules
-        else (engine.subquery("rules/none", itemsets=decoded), [])
+def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None) -> Result:
+    """Publish what was chosen under a name, or keep it where it lies."""
+    engine, dictionary = work.engine, chosen.found.dictionary
+    itemsets = engine.subquery(
+        "results/decoded", itemsets=chosen.itemsets, dictionary=dictionary, baskets=chosen.baskets
     )
     parts = {
         "items": f"(select code, item from {dictionary})",
-        "itemsets": decoded,
-        "rules": rules,
+        "itemsets": itemsets,
+        "rules": chosen.rules or engine.subquery("rules/none", itemsets=itemsets),
         "run": engine.subquery("results/run", summary=summary, columns=COLUMNS),
     }
-    if place:
-        work.progress.show("Storing the result")
-        place.publish(parts)
-        return _stored(place)
-    shortcut = None
-    if itemsets.arrow is not None:
-        shortcut = partial(lent_itemsets, engine, itemsets.arrow, dictionary, baskets)
-    owner = Owner(engine, work.hand_over(dictionary, itemsets, *rule_tables))
-    return Result(owner, parts, None, shortcut)
+    if not place:
+        return Result(Owner(engine, work.hand_over(*chosen.tables)), parts, chosen)
+    parts["rules"] = _with_improvement(work, chosen, parts)
+    work.progress.show("Storing the result")
+    place.publish(parts)
+    return _stored(place)
+
+
+def _with_improvement(
+    work: Workspace, chosen: Selection, parts: dict[str, str], keeper: list[str] | None = None
+) -> str:
+    if not (chosen.rules and chosen.index):
+        return parts["rules"]
+    rules, tables = with_simpler_confidence(work, chosen.rules, chosen.index, chosen.baskets)
+    if keeper is not None:
+        keeper += work.hand_over(*tables)
+    return rules
 
 
 def open(name: str, con: Connection) -> Result:
@@ -177,25 +194,6 @@ def list_results(con: Connection, schema: str | None = None) -> list[str]:
 
 
 def _stored(place: Place) -> Result:
-    return Result(Owner(place.engine, []), {part: place.table(part) for part in PARTS}, place)
-
-
-def _changed_summary(stored: Row, changes: RuleSettings) -> Row:
-    """The summary at other settings, if the stored itemsets are enough for them."""
-    if unknown := set(changes) - set(RuleSettings.__annotations__):
-        raise TypeError(f"derive_rules() got an unexpected keyword argument {min(unknown)!r}")
-    thresholds = {"min_support", "min_count"}
-    cleared = dict.fromkeys(thresholds) if thresholds & set(changes) else {}
-    settings = Settings.pick({**stored, **cleared, **changes, "rules": True})
-    min_count = settings.threshold(stored["baskets"])
-    if min_count < stored["min_count"]:
-        raise SqlmineError(
-            f"That needs itemsets in {min_count:,} baskets, and only those in at least "
-            f"{stored['min_count']:,} are stored. Mine again at the lower threshold."
-        )
-    if stored["max_size"] and (settings.max_size or stored["max_size"] + 1) > stored["max_size"]:
-        raise SqlmineError(
-            f"That needs itemsets of more than {stored['max_size']} items, which are not stored. "
-            "Mine again with a larger max_size."
-        )
-    return {**stored, **asdict(settings), "min_count": min_count, "created_at": now()}
+    return Result(
+        Owner(place.engine, []), {part: place.table(part) for part in RESULT.parts}, place
+    )

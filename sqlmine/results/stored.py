@@ -1,7 +1,7 @@
 """Results kept in the database under a name. docs/storage.md describes the format."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from sqlmine.engines.base import Engine, Schema
 from sqlmine.errors import SqlmineError, UsageError
@@ -10,8 +10,15 @@ from sqlmine.quoting import identifier, split_name
 # The comment on an object is the record that it is ours. One that a user creates under the same
 # name, even in place of ours, does not have it.
 OWNED = "Made by sqlmine"
-PARTS = ("items", "itemsets", "rules", "run")
-VIEWS = ("itemsets", "rules", "summary")
+
+
+class Shape(NamedTuple):
+    parts: tuple[str, ...]  # the tables; a name is stored if it has the last one
+    views: tuple[str, ...]
+
+
+RESULT = Shape(("items", "itemsets", "rules", "run"), ("itemsets", "rules", "measures", "summary"))
+RELATED = Shape(("related",), ("related",))
 
 
 @dataclass(frozen=True)
@@ -21,27 +28,28 @@ class Place:
     engine: Engine
     schema: Schema
     prefix: str
-    replace: bool = False
+    shape: Shape
+    replace: bool
 
     @classmethod
-    def of(cls, engine: Engine, name: str, replace: bool = False) -> Self:
+    def _of(cls, engine: Engine, name: str, shape: Shape, replace: bool) -> Self:
         if not isinstance(name, str) or not name.strip():
             raise UsageError(f'name is text such as "shop" or "analytics.shop"; got {name!r}.')
         *qualifiers, prefix = split_name(name)
-        return cls(engine, engine.schema(qualifiers), prefix, replace)
+        return cls(engine, engine.schema(qualifiers), prefix, shape, replace)
 
     @classmethod
-    def claim(cls, engine: Engine, name: str, replace: bool) -> Self:
+    def claim(cls, engine: Engine, name: str, replace: bool, shape: Shape = RESULT) -> Self:
         """A place that is free to write, checked before the work that would fill it."""
-        place = cls.of(engine, name, replace)
+        place = cls._of(engine, name, shape, replace)
         place._check_free()
         return place
 
     @classmethod
-    def find(cls, engine: Engine, name: str) -> Self:
-        place = cls.of(engine, name)
-        if place._table("run").lower() not in engine.objects(place.schema):
-            names = ", ".join(stored_names(engine, place.schema)) or "none"
+    def find(cls, engine: Engine, name: str, shape: Shape = RESULT) -> Self:
+        place = cls._of(engine, name, shape, replace=False)
+        if place._table(shape.parts[-1]).lower() not in engine.objects(place.schema):
+            names = ", ".join(stored_names(engine, place.schema, shape)) or "none"
             raise SqlmineError(f'There is no result named "{name}". Stored results: {names}.')
         return place
 
@@ -58,7 +66,9 @@ class Place:
         self.engine.publish(
             self.schema,
             tables={self._table(part): f"select * from {parts[part]} as part" for part in parts},
-            views={self._view(v): self.engine.render(f"results/{v}", **local) for v in VIEWS},
+            views={
+                self._view(v): self.engine.render(f"results/{v}", **local) for v in self.shape.views
+            },
             comment=OWNED,
         )
 
@@ -88,7 +98,7 @@ class Place:
     def _existing(self) -> dict[str, tuple[str, bool]]:
         """The objects that bear this result's names: their kind, and whether they are ours."""
         objects = self.engine.objects(self.schema)
-        names = [*map(self._view, VIEWS), *map(self._table, PARTS)]
+        names = [*map(self._view, self.shape.views), *map(self._table, self.shape.parts)]
         found = {name: objects[name.lower()] for name in names if name.lower() in objects}
         return {name: (kind, comment == OWNED) for name, (kind, comment) in found.items()}
 
@@ -99,6 +109,6 @@ class Place:
         return f"{self.prefix}_{view}"
 
 
-def stored_names(engine: Engine, schema: Schema) -> list[str]:
-    ending = "_run_sqlmine"
+def stored_names(engine: Engine, schema: Schema, shape: Shape = RESULT) -> list[str]:
+    ending = f"_{shape.parts[-1]}_sqlmine"
     return sorted(n.removesuffix(ending) for n in engine.objects(schema) if n.endswith(ending))

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from math import comb
 
-from sqlmine.algorithms import Itemsets
 from sqlmine.census import Census
 from sqlmine.engines.base import Row
-from sqlmine.settings import Settings
+from sqlmine.selection.choosing import Selection
+from sqlmine.selection.search import Search
 from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Workspace
 
@@ -24,10 +24,15 @@ COLUMNS = {
     "min_confidence": "double",
     "created_at": "timestamp",
     "min_support": "double",
+    "top_k": "bigint",
     "min_lift": "double",
     "max_size": "bigint",
     "max_antecedent": "bigint",
     "max_consequent": "bigint",
+    "antecedent": "varchar[]",
+    "consequent": "varchar[]",
+    "exclude": "varchar[]",
+    "kind": "varchar",
     "rules": "boolean",
     "max_results": "bigint",
     "layout": "varchar",
@@ -46,27 +51,27 @@ COLUMNS = {
     "rows_read": "bigint",
     "rows_left_out": "bigint",
     "notes": "varchar[]",
+    "complete_from": "bigint",
 }
 
 
-def summarize(work: Workspace, lines: Lines, found: Itemsets, settings: Settings) -> Row:
-    census = found.census
-    notes = [] if found.table.rows else [_nothing_frequent(work, lines, found)]
+def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
+    census, lines, found = search.census, search.lines, chosen.found
+    notes = [] if found.table.rows else [_nothing_frequent(work, search, found.min_count)]
+    notes += [*search.notes, *chosen.notes, *source_notes(search)]
     no_key = census.rows - census.lines
-    if no_key:
-        notes.append(f"{no_key:,} rows have no basket key and were left out.")
-    notes += [*lines.notes, *_remarks(census, lines)]
     rows = census.baskets if lines.row_per_basket else census.rows
     return {
-        **asdict(settings),
+        **asdict(search.settings),
         **asdict(lines.reading),
         "basket": lines.reading.basket_columns or None,
         "columns": lines.reading.item_columns or None,
         "format_version": FORMAT_VERSION,
         "source": lines.description,
-        "algorithm": found.algorithm,
+        "algorithm": search.algorithm,
         "baskets": census.baskets,
         "min_count": found.min_count,
+        "complete_from": chosen.complete_from,
         "created_at": now(),
         "distinct_items": census.items,
         "rows_read": rows + lines.rows_too_large,
@@ -79,8 +84,14 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+def source_notes(search: Search) -> list[str]:
+    return [*search.lines.notes, *_remarks(search.census, search.lines)]
+
+
 def _remarks(census: Census, lines: Lines) -> Iterator[str]:
     """What the data shows that may not be what its owner thinks."""
+    if no_key := census.rows - census.lines:
+        yield f"{no_key:,} rows have no basket key and were left out."
     if variants := census.case_variants:
         examples = "; ".join(f"{row['one']!r} and {row['other']!r}" for row in variants)
         yield (
@@ -103,13 +114,16 @@ def _remarks(census: Census, lines: Lines) -> Iterator[str]:
             break
 
 
-def _nothing_frequent(work: Workspace, lines: Lines, found: Itemsets) -> str:
-    census = found.census
+def _nothing_frequent(work: Workspace, search: Search, min_count: int) -> str:
+    census = search.census
     if not census.items:
         return f"Nothing is frequent: the source has {census.baskets:,} baskets and no item."
-    count = work.row("baskets/commonest", lines=lines)["count"]
+    commonest = work.rows("baskets/commonest", lines=search.focused, n=1)
+    if not commonest:
+        return "Nothing is frequent: no basket holds items of both antecedent and consequent."
+    count = commonest[0]["count"]
     return (
         f"Nothing is frequent: the highest support is {count / census.baskets:.3g} "
         f"({count:,} of {census.baskets:,} baskets), and the threshold is "
-        f"{found.min_count:,} baskets. Lower min_support or min_count."
+        f"{min_count:,} baskets. Pass a lower min_support or min_count."
     )

@@ -34,7 +34,9 @@ def _open(work: Workspace, source: object, reading: Reading) -> tuple[Source, Re
             return Source(work, query, Rows(f"(\n{query}\n)", rescannable=False)), reading
         if found := work.engine.find_table(source):
             table, may_be_view = found
-            return Source(work, source, Rows(table, rescannable=not may_be_view)), reading
+            opened = Source(work, source, Rows(table, rescannable=not may_be_view))
+            opened.shared = True
+            return opened, reading
     if isinstance(source, str | os.PathLike):
         if paths := find_files(work, os.fspath(source)):
             return open_files(work, os.fspath(source), paths, reading)

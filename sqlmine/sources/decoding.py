@@ -12,6 +12,12 @@ from typing import IO, NamedTuple, cast
 from sqlmine.errors import SqlmineError
 
 GZIP = b"\x1f\x8b"
+# One code page for each script. Given several Latin ones, chardet misread a quarter of short
+# Western European files.
+_GUESSED = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"),
+)
 _BLOCK = 1 << 22
 _NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
 
@@ -80,8 +86,7 @@ def _scan(path: Path) -> tuple[bytes, bool, bool]:
 def _detect(sample: bytes, name: str) -> str:
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(sample, include_encodings=_GUESSED)["encoding"]
     if encoding is None:
         raise SqlmineError(
             f"{name} is not text. sqlmine reads CSV, TSV, JSON, Parquet and xlsx; if it is one "

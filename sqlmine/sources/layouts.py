@@ -9,7 +9,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.frames import Frame
 from sqlmine.sources.inference import NO, YES
-from sqlmine.sources.lines import Lines
+from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source
 from sqlmine.sources.text_tables import TextTable
@@ -28,9 +28,6 @@ def to_lines(source: Source, reading: Reading) -> Lines:
             f"{source.description} are {'of mixed types' if item.type == 'JSON' else item.type}. "
             "Convert them to text first."
         )
-    if not rows.rescannable:
-        work.progress.show("Reading the source")
-        relation = work.store_select("lines", f"select * from {relation} as lines").name
     lines = Lines(
         relation=relation,
         keys=[key.name for key in key_columns],
@@ -39,7 +36,11 @@ def to_lines(source: Source, reading: Reading) -> Lines:
         description=source.description,
         reading=reading,
         notes=source.notes,
+        stable=rows.rescannable and not source.shared,
     )
+    if not rows.rescannable or reading.fold_case or reading.max_basket_size:
+        work.progress.show("Reading the source")
+        lines = stabilized(work, lines)
     if reading.fold_case and item.kind in ("text", "enum"):
         lines = replace(lines, relation=work.store("sources/fold_case", lines=lines).name)
     return _without_large_baskets(work, lines) if reading.max_basket_size else lines

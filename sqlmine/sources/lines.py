@@ -1,9 +1,10 @@
 """A source as the rest of sqlmine sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmine.engines.base import Column
 from sqlmine.sources.reading import Reading
+from sqlmine.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,17 @@ class Lines:
     description: str
     reading: Reading  # with what was inferred filled in
     notes: list[str]
+    stable: bool  # whether it stays the same while others write to the database
     rows_too_large: int = 0  # rows of the source that max_basket_size left out
 
     @property
     def row_per_basket(self) -> bool:
         return not self.reading.basket_columns
+
+
+def stabilized(work: Workspace, lines: Lines) -> Lines:
+    """The same lines, copied if others could change them."""
+    if lines.stable:
+        return lines
+    copy = work.store_select("lines", f"select * from {lines.relation} as lines")
+    return replace(lines, relation=copy.name, stable=True)

@@ -2,12 +2,30 @@
 
 import codecs
 from dataclasses import dataclass
+from typing import Any, TypedDict
 
 from sqlmine.errors import UsageError
 from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
 BINS = 4
+
+
+class ReadingArguments(TypedDict, total=False):
+    """The fields of Reading, for functions that take them as keywords."""
+
+    basket: str | list[str] | None
+    item: str | None
+    layout: str | None
+    columns: list[str] | None
+    separator: str | None
+    bins: int
+    header: bool | None
+    encoding: str | None
+    sheet: str | int | None
+    fold_case: bool
+    where: str | None
+    max_basket_size: int | None
 
 
 @dataclass(frozen=True)
@@ -73,7 +91,7 @@ class Reading(Arguments):
             raise UsageError('With layout="lines" each line is a basket. Leave basket out.')
 
 
-def _listed(names: str | list[str] | None) -> list[str]:
+def _listed(names: Any) -> list[str]:
     if names is None:
         return []
     return list(names) if hasattr(names, "__iter__") and not isinstance(names, str) else [names]

@@ -23,6 +23,7 @@ class Source:
     """A relation with typed columns."""
 
     cells_are_text = False
+    shared = False  # whether others can write to it meanwhile
 
     def __init__(
         self, work: Workspace, description: str, rows: Rows, titles: list[str] | None = None

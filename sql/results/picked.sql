@@ -1,0 +1,7 @@
+-- One row per highlight.
+select {{ columns | map('identifier') | join(', ') }}, true as significant
+from (
+{% for pool, places in picks.items() %}
+    select * from {{ pool }} where place in ({{ places | join(', ') }}){{ ' union all' if not loop.last }}
+{% endfor %}
+) as picked

@@ -1,0 +1,7 @@
+-- One row per two-by-two table and size among the rules.
+select distinct
+    count,
+    antecedent_count,
+    consequent_count,
+    cast({{ length('antecedent') }} + {{ length('consequent') }} as bigint) as size
+from {{ rules }} as rules

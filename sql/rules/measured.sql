@@ -1,0 +1,16 @@
+-- One row per rule, as it is stored.
+select
+    rules.antecedent,
+    rules.consequent,
+    rule,
+    count,
+    antecedent_count,
+    consequent_count,
+    baskets,
+    simpler_confidence
+from {{ rules }} as rules
+join (
+{% for level in levels %}
+    select antecedent, consequent, simpler_confidence from {{ level }}{{ ' union all' if not loop.last }}
+{% endfor %}
+) as best on best.antecedent = rules.antecedent_id and best.consequent = rules.consequent_id

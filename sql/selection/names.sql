@@ -1,0 +1,7 @@
+-- One row per item, as text.
+select cast(item as varchar) as name
+from {{ relation }} as lines
+where item is not null
+group by item
+order by count(*) desc
+limit 100000

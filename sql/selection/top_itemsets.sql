@@ -1,0 +1,8 @@
+-- The same itemsets, keeping the {{ k }} commonest. Ties go to fewer items, then to the items' order.
+select
+    codes,
+    count,
+    kept and row_number() over (
+        order by kept desc, count desc, {{ length('codes') }} asc, codes asc
+    ) <= {{ k }} as kept
+from {{ itemsets }} as itemsets

@@ -1,0 +1,143 @@
+"""Closed and maximal itemsets: the ones found so far, indexed so that a superset is found fast.
+
+The search visits rarer items first, so an itemset that covers another is found before it, and the
+covered one is cut off with all below it (Grahne and Zhu's FPclose and FPmax*). Each thread knows
+only its own finds; merging them, the largest first, removes what slipped through.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.fpgrowth.compiling import Array, kernel, step
+from sqlmine.fpgrowth.families import FAMILIES, MEMBERS, Families, no_families, record
+
+FREQUENT, CLOSED, MAXIMAL = range(3)
+NEWEST, LENGTH = range(2)
+OLDER, FAMILY = range(2)
+
+_ANY_SIZE = 2**31
+_MERGE_STEP = 1 << 16  # families between two looks at Ctrl-C
+
+
+class Known(NamedTuple):
+    """Lists of families by key. A closed set's key is a hash of its baskets, which its covers
+    share; a maximal set is listed under each of its items."""
+
+    lists: Array  # per key: NEWEST entry, LENGTH
+    entries: Array  # per entry, from 1: the OLDER entry, FAMILY
+    signatures: Array  # per family: a bit for each item, modulo 63
+    hashes: Array  # per family
+
+
+def nothing_known(found: Families, kind: int, items: int) -> Known:
+    families = len(found.ends) if kind != FREQUENT else 0
+    keys = 2 ** (families if kind == CLOSED else items if kind == MAXIMAL else 0).bit_length()
+    entries = len(found.members) if kind == MAXIMAL else families
+    return Known(
+        np.zeros((keys, 2), np.uint32),
+        np.empty((entries + 1, 2), np.uint32),
+        np.empty(families, np.int64),
+        np.empty(families, np.int64),
+    )
+
+
+class Finds(NamedTuple):
+    found: Families
+    hashes: Array
+
+
+def merge(parts: list[Finds], kind: int, items: int, growth: int = 1) -> tuple[Families, Known]:
+    """The families that no other covers, with room for `growth` times as many."""
+    found, hashes = zip(*parts, strict=True)
+    sizes = np.concatenate([np.diff(part.ends, prepend=0) for part in found])
+    every = found[0]._replace(
+        members=np.concatenate([part.members for part in found]),
+        ends=np.cumsum(sizes, dtype=np.uint32),
+        counts=np.concatenate([part.counts for part in found]),
+    )
+    merged = no_families(items + growth * len(every.members), growth * len(sizes) + 1)
+    known = nothing_known(merged, kind, items)
+    # NumPy sorts narrow integers by radix.
+    order = np.argsort(~sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable")
+    add = partial(add_uncovered, merged, known, kind, every, np.concatenate(hashes))
+    for start in range(0, len(order) or 1, _MERGE_STEP):
+        add(order[start : start + _MERGE_STEP], np.empty(items, np.int64))
+    return merged, known
+
+
+@kernel
+def add_uncovered(
+    found: Families,
+    known: Known,
+    kind: int,
+    new: Families,
+    hashes: Array,
+    order: Array,
+    scratch: Array,
+) -> None:
+    for family in order:
+        start = new.ends[family - 1] if family else 0
+        members = scratch[: new.ends[family] - start]
+        for position in range(len(members)):
+            members[position] = new.members[start + position]
+        count = int(new.counts[family])
+        if not is_covered(found, known, kind, members, count, hashes[family]):
+            remember(found, known, kind, members, count, hashes[family])
+
+
+@step
+def is_covered(
+    found: Families, known: Known, kind: int, members: Array, count: int, hash_: int
+) -> bool:
+    """Whether a known itemset holds all the members; for closed ones, with the same count."""
+    key = hash_ & (len(known.lists) - 1)
+    if kind == MAXIMAL:
+        key = _code(members[0])
+        for member in members:
+            if known.lists[_code(member), LENGTH] < known.lists[key, LENGTH]:
+                key = _code(member)
+    signature = _signature(members)
+    entry = known.lists[key, NEWEST]
+    while entry:
+        family = np.int64(known.entries[entry, FAMILY])
+        entry = known.entries[entry, OLDER]
+        if signature & ~known.signatures[family] or (
+            kind == CLOSED and found.counts[family] != count
+        ):
+            continue
+        matched = 0
+        for member in found.members[found.ends[family - 1] if family else 0 : found.ends[family]]:
+            matched += int(matched < len(members) and member >> 1 == _code(members[matched]))
+        if matched == len(members):
+            return True
+    return False
+
+
+@step
+def remember(
+    found: Families, known: Known, kind: int, members: Array, count: int, hash_: int
+) -> None:
+    family = found.totals[FAMILIES]
+    known.signatures[family], known.hashes[family] = _signature(members), hash_
+    for position in range(len(members) if kind == MAXIMAL else 1):
+        key = _code(members[position]) if kind == MAXIMAL else hash_ & (len(known.lists) - 1)
+        entry = 1 + (found.totals[MEMBERS] + position if kind == MAXIMAL else family)
+        known.entries[entry, OLDER], known.entries[entry, FAMILY] = known.lists[key, NEWEST], family
+        known.lists[key, NEWEST] = entry
+        known.lists[key, LENGTH] += 1
+    record(found, members, count, _ANY_SIZE)
+
+
+@step
+def _code(member: int) -> int:
+    return (member & 0xFFFFFFFF) >> 1
+
+
+@step
+def _signature(members: Array) -> int:
+    signature = 0
+    for member in members:
+        signature |= 1 << (_code(member) % 63)
+    return signature

@@ -1,0 +1,83 @@
+"""Other rules from stored itemsets, where those are enough."""
+
+from dataclasses import asdict
+from typing import TypedDict
+
+from sqlmine.algorithms import Itemsets
+from sqlmine.engines.base import Row
+from sqlmine.errors import SqlmineError
+from sqlmine.results.summary import now
+from sqlmine.selection.choosing import Selection, choose
+from sqlmine.settings import Items, Settings
+from sqlmine.workspace import Workspace
+
+
+class RuleSettings(TypedDict, total=False):
+    min_support: float | None
+    min_count: int | None
+    top_k: int | None
+    min_confidence: float
+    min_lift: float | None
+    max_size: int | None
+    max_antecedent: int | None
+    max_consequent: int | None
+    antecedent: Items
+    consequent: Items
+    max_results: int
+
+
+def derive(
+    work: Workspace, parts: dict[str, str], stored: Row, changes: RuleSettings
+) -> tuple[Selection, Row]:
+    if unknown := set(changes) - set(RuleSettings.__annotations__):
+        raise TypeError(f"derive_rules() got an unexpected keyword argument {min(unknown)!r}")
+    if stored["complete_from"] is None:
+        raise _mine_again("the counts of subsets, which a run with rules=False did not keep")
+    new_threshold = {"min_support", "min_count"} & set(changes)
+    threshold = (
+        {"min_support": None, "min_count": None}
+        if new_threshold
+        else {"min_count": stored["complete_from"]}
+    )
+    settings = Settings.pick({**stored, "top_k": None, **threshold, **changes, "rules": True})
+    min_count = settings.threshold(stored["baskets"])
+    _check_enough(stored, settings, min_count)
+
+    # Copies, so that the new result outlives a drop or a replace of this one.
+    dictionary = work.store_select("dictionary", f"select * from {parts['items']} as items")
+    itemsets = work.store_select(
+        "itemsets",
+        f"select codes, count from {parts['itemsets']} as itemsets where count >= {min_count}",
+    )
+    [item] = work.engine.columns(f"select item from {dictionary}")
+    for name in ("antecedent", "consequent"):
+        if texts := [
+            text for text in getattr(settings, name) or () if text not in (stored[name] or ())
+        ]:
+            present = work.rows("selection/present", relation=dictionary, item=item, texts=texts)
+            for text in sorted(set(texts) - {row["text"] for row in present}):
+                raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
+    chosen = choose(work, Itemsets(itemsets, min_count, dictionary), stored["baskets"], settings)
+    summary = {**stored, **asdict(settings), "created_at": now()}
+    summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}
+    summary["notes"] = [
+        note for note in stored["notes"] if not note.startswith(("No threshold", "Of the itemsets"))
+    ]
+    return chosen, summary
+
+
+def _check_enough(stored: Row, settings: Settings, min_count: int) -> None:
+    if min_count < stored["complete_from"]:
+        raise _mine_again(
+            f"itemsets in {min_count:,} baskets, and only those in at least "
+            f"{stored['complete_from']:,} are stored"
+        )
+    if stored["max_size"] and (settings.max_size or stored["max_size"] + 1) > stored["max_size"]:
+        raise _mine_again(f"itemsets of more than {stored['max_size']} items, which are not stored")
+    for name in ("antecedent", "consequent"):
+        if stored[name] and not set(getattr(settings, name) or [None]) <= set(stored[name]):
+            raise _mine_again(f"itemsets beyond {name}={stored[name]}, which are not stored")
+
+
+def _mine_again(needed: str) -> SqlmineError:
+    return SqlmineError(f"That needs {needed}. Mine again with the new settings.")

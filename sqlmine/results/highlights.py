@@ -1,0 +1,55 @@
+"""The few rules to read first."""
+
+from collections import Counter
+
+from sqlmine.engines.base import Row
+from sqlmine.results.significance import significant_rules
+from sqlmine.workspace import Table, Workspace
+
+ALPHA = 0.05
+_RULES_PER_ITEM = 2
+_POOL = 500
+_TIES = [("count", "desc"), ("confidence", "desc"), ("antecedent", "asc"), ("consequent", "asc")]
+_BY_LIFT = ", ".join(["lift desc", *map(" ".join, _TIES)])
+
+
+def pick_highlights(work: Workspace, measured: str, summary: Row, n: int) -> Table | None:
+    """Significant, productive rules by lift: one per itemset, and no item in more than two."""
+    promising = work.store("results/promising", rules=measured)
+    candidates, _ = significant_rules(work, promising.name, summary, ALPHA)
+    picked: list[list[str]] = []
+    picks: dict[Table, list[int]] = {}
+
+    def still_open() -> str:
+        uses = Counter(name for names in picked for name in names)
+        used_up = [name for name, times in uses.items() if times >= _RULES_PER_ITEM]
+        return work.engine.render("results/still_open", used_up=used_up, picked=picked)
+
+    # Each pick closes others, so they are made one by one, from a small pool of the best left.
+    while len(picked) < n:
+        pool = work.store(
+            "results/pool", rules=candidates, still_open=still_open(), order=_BY_LIFT, limit=_POOL
+        )
+        while len(picked) < n and (
+            best := work.rows("results/pick", pool=pool, still_open=still_open())
+        ):
+            picked.append(best[0]["names"])
+            picks.setdefault(pool, []).append(best[0]["place"])
+        if pool.rows < _POOL:
+            break
+    if not picks:
+        return None
+    columns = [
+        column.name for column in work.engine.columns(f"select * from {candidates} as rules")
+    ]
+    return work.store("results/picked", picks=picks, columns=columns)
+
+
+def highest_leverage(work: Workspace, rules: str, summary: Row, n: int) -> Table:
+    """What to show where chance explains every rule."""
+    order = [("leverage", "desc"), *_TIES]
+    top = work.store("results/top", relation=rules, where=None, order=order, n=n)
+    tested, _ = significant_rules(work, top.name, summary, alpha=1)
+    return work.store_select(
+        "highlights", f"select *, false as significant from {tested} as tested"
+    )

@@ -1,0 +1,77 @@
+"""`antecedent`, `consequent` and `exclude`, pushed into the lines before any miner sees them."""
+
+import difflib
+from dataclasses import replace
+
+from sqlmine.algorithms import Itemsets
+from sqlmine.apriori import LANES
+from sqlmine.baskets import Baskets
+from sqlmine.engines.base import Column
+from sqlmine.errors import SqlmineError
+from sqlmine.rules import Sides
+from sqlmine.settings import Settings
+from sqlmine.sources.lines import Lines
+from sqlmine.workspace import Table, Workspace
+
+
+def check_items(work: Workspace, relation: str, item: Column, settings: Settings) -> None:
+    """Refuse an item that is not in the relation: it is likelier a slip than a question."""
+    wanted = [*(settings.antecedent or ()), *(settings.consequent or ())]
+    if both := [text for text in settings.exclude or () if text in wanted]:
+        raise SqlmineError(f"{both[0]!r} is both excluded and asked for. Leave it out of one.")
+    if not (texts := wanted + (settings.exclude or [])):
+        return
+    present = work.rows("selection/present", relation=relation, item=item, texts=texts)
+    for text in sorted(set(texts) - {row["text"] for row in present}):
+        names = [row["name"] for row in work.rows("selection/names", relation=relation)]
+        by_case = {name.casefold(): name for name in reversed(names)}
+        near = [name for name in by_case if text.casefold() in name][:3]
+        near += difflib.get_close_matches(text.casefold(), by_case, 3)
+        similar = ", ".join(repr(by_case[name]) for name in dict.fromkeys(near))
+        hint = (
+            f"Did you mean {similar}?" if near else f"The commonest items: {', '.join(names[:5])}."
+        )
+        raise SqlmineError(f"The item {text!r} does not occur. {hint}")
+
+
+def without_excluded(work: Workspace, lines: Lines, settings: Settings) -> Lines:
+    if not settings.exclude:
+        return lines
+    relation = work.engine.subquery("selection/without", lines=lines, texts=settings.exclude)
+    return replace(lines, relation=relation)
+
+
+def in_focus(work: Workspace, lines: Lines, settings: Settings) -> Lines:
+    lists = [texts for texts in (settings.antecedent, settings.consequent) if texts]
+    return replace(lines, relation=work.store("selection/focus", lines=lines, lists=lists).name)
+
+
+def side_codes(work: Workspace, dictionary: Table, settings: Settings) -> Sides:
+    def codes(texts: list[str] | None) -> list[int] | None:
+        if not texts:
+            return None
+        [item] = work.engine.columns(f"select item from {dictionary}")
+        rows = work.rows("selection/codes", dictionary=dictionary, item=item, texts=texts)
+        return [row["code"] for row in rows] or [0]  # no item has the code 0
+
+    return Sides(codes(settings.antecedent), codes(settings.consequent))
+
+
+def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Settings) -> Itemsets:
+    """Itemsets that were mined in the baskets in focus, with their counts in all baskets."""
+    engine = work.engine
+    work.progress.show("Counting the sides of rules in all baskets")
+    bits = engine.subquery(
+        "selection/code_bits", baskets=baskets.relation, dictionary=found.dictionary
+    )
+    words = work.store("apriori/pack", bits=bits, lanes=LANES)
+    itemsets = engine.subquery(
+        "selection/kept",
+        itemsets=found.table,
+        min_count=found.min_count,
+        max_size=None,
+        sides=side_codes(work, found.dictionary, settings),
+    )
+    table = work.store("selection/recount", itemsets=itemsets, words=words, lanes=LANES)
+    work.drop(words)
+    return found._replace(table=table)

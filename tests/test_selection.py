@@ -1,0 +1,168 @@
+"""top_k, constraints and kinds, alone and together."""
+
+import random
+import re
+
+import oracle
+import pytest
+import strategies
+from helpers import (
+    LONG,
+    TEXTBOOK,
+    catalog,
+    create_lines,
+    found,
+    itemsets_of,
+    rows,
+    run_python,
+    summary,
+)
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sqlmine
+from sqlmine.selection import search
+
+pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
+
+
+@st.composite
+def questions(draw, baskets):
+    counts = oracle.all_counts(baskets)
+    spare, *items = draw(st.permutations(sorted(key[0] for key in counts if len(key) == 1)))
+    some = st.lists(st.sampled_from(items or [spare]), min_size=1, max_size=3)
+    optional = {
+        "top_k": st.sampled_from([1, 3, 10, 40, 300]),
+        "antecedent": some,
+        "consequent": some,
+        "exclude": st.just([spare] if items else []),
+        "kind": st.sampled_from(["closed", "maximal"]),
+        "rules": st.just(False),
+    }
+    extra = draw(st.fixed_dictionaries({}, optional=optional))
+    return draw(strategies.thresholds(counts, len(baskets))) | extra
+
+
+@settings(max_examples=250)
+@given(data=st.data(), baskets=strategies.baskets(sizes=[1, 2, 5, 17, 65, 513]))
+def test_every_combination_is_that_of_brute_force(con, algorithm, data, baskets):
+    question = data.draw(questions(baskets))
+    create_lines(con, baskets)
+    result = sqlmine.mine("lines", con, **LONG, algorithm=algorithm, **question)
+    assert found(result) == oracle.mine(baskets, **question)
+    assert summary(result)["baskets"] == len(baskets)
+    counts = oracle.all_counts(baskets)
+    measures = rows(result.measures)
+    assert len(measures) == len(result.rules)
+    for row in measures:
+        sides = tuple(row["antecedent"]), tuple(row["consequent"])
+        assert row["improvement"] == oracle.improvement(counts, len(baskets), *sides)
+    result.drop()
+    assert catalog(con) == [("main", "lines")]
+
+
+@given(
+    baskets=strategies.baskets(sizes=[2, 5, 17]),
+    k=st.integers(1, 200),
+    sure=st.sampled_from([0, 1]),
+)
+def test_top_k_is_exact_through_many_rounds_and_ties(algorithm, monkeypatch, baskets, k, sure):
+    monkeypatch.setattr(search, "_FIRST_ROUND", 2)
+    monkeypatch.setattr(search, "_MANY_TIES", 2)
+    result = sqlmine.mine(baskets, top_k=k, min_confidence=sure, algorithm=algorithm)
+    expected = oracle.mine(baskets, top_k=k, min_confidence=sure)[1]
+    assert found(result)[1] == expected
+    reached = min(counts[0] for counts in expected.values()) if len(expected) == k else 1
+    assert summary(result)["min_count"] == reached
+
+
+def test_with_no_threshold_it_is_the_top_1000_of_two_baskets_or_more(algorithm):
+    result = sqlmine.mine(TEXTBOOK, algorithm=algorithm)
+    assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
+    assert summary(result).items() >= {"top_k": 1000, "min_count": 2}.items()
+    assert "No threshold was given" in result.describe()
+
+
+def test_the_default_copes_with_a_quadrillion_tied_itemsets(algorithm):
+    result = sqlmine.mine([range(50), range(50), [0, 1], [99]], algorithm=algorithm)
+    chosen = rows(result.rules)
+    assert len(chosen) == 1000
+    assert {row["confidence"] for row in chosen} == {1}
+    assert {len(row["antecedent"] + row["consequent"]) for row in chosen} == {2}
+    assert "only those of up to 2 items" in result.describe()
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+@pytest.mark.parametrize("arguments", [{"min_count": 2}, {}, {"min_count": 1, "max_size": 60}])
+def test_two_equal_long_baskets_are_one_itemset(kind, arguments):
+    result = sqlmine.mine([range(50)] * 2, kind=kind, rules=False, **arguments)
+    assert itemsets_of(result) == {tuple(range(50)): 2}
+
+
+def test_auto_knows_that_before_the_kernels_are_loaded():
+    code = "import sqlmine; print(sqlmine.mine([range(50)] * 2, kind='closed', rules=False))"
+    assert "1 closed itemsets in at least 2 baskets (fpgrowth)" in run_python(code)
+
+
+def test_closed_itemsets_of_a_few_very_long_baskets_are_their_intersections():
+    rng = random.Random(0)
+    baskets = [frozenset(rng.sample(range(1000), 500)) for _ in range(10)]
+    closed = set()
+    for basket in baskets:
+        closed |= {basket & other for other in closed} | {basket}
+    result = sqlmine.mine(baskets, min_count=1, kind="closed", rules=False)
+    assert set(map(frozenset, itemsets_of(result))) == closed - {frozenset()}
+
+
+def test_one_product_can_be_asked_about_where_everything_is_refused(algorithm):
+    baskets = [[f"filler {n}" for n in range(40)], ["tea", "milk"], ["tea"], ["milk", "filler 1"]]
+    with pytest.raises(sqlmine.TooManyResults):
+        sqlmine.mine(baskets, min_count=1, algorithm=algorithm)
+    result = sqlmine.mine(baskets, min_count=1, consequent="tea", algorithm=algorithm)
+    assert found(result)[1] == {(("milk",), ("tea",)): (1, 2, 2)}
+
+
+@pytest.mark.parametrize("argument", ["antecedent", "consequent", "exclude"])
+def test_an_item_that_does_not_occur_gets_suggestions(argument):
+    with pytest.raises(sqlmine.SqlmineError, match=r"'Milk' does not occur. .*'whole milk'"):
+        sqlmine.mine([["whole milk", "tea"]], **{argument: ["Milk"]})
+    with pytest.raises(sqlmine.SqlmineError, match=r"'1.5' does not occur"):
+        sqlmine.mine([[1, 2]], **{argument: [1.5]})
+
+
+@pytest.mark.parametrize("rules", [True, False])
+@pytest.mark.parametrize("baskets", [[range(28)], [range(12)] * 2 + [range(4)] * 3])
+def test_a_refusal_names_a_setting_that_fits(algorithm, baskets, rules):
+    arguments = {"min_count": 1, "max_results": 1000, "rules": rules, "algorithm": algorithm}
+    with pytest.raises(sqlmine.TooManyResults) as refusal:
+        sqlmine.mine(baskets, **arguments)
+    name, value = re.search(r"With (\w+)=(\d+) it fits", str(refusal.value)).groups()
+    assert len(sqlmine.mine(baskets, **arguments | {name: int(value)}).itemsets) > 10
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ({"kind": "maximal"}, {"min_count": 4}),
+        ({"kind": "closed", "max_size": 2}, {"min_confidence": 0.5}),
+        ({}, {"consequent": ["I1"], "top_k": 3}),
+        ({"consequent": ["I1", "I5"]}, {"consequent": ["I5"], "min_confidence": 0}),
+    ],
+)
+def test_deriving_keeps_and_narrows_the_question(con, first, then):
+    result = sqlmine.mine("lines", con, **LONG, min_count=1, **first, name="shop")
+    assert found(result.derive_rules(**then)) == oracle.mine(TEXTBOOK, **first | then)
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ({"kind": "closed", "rules": False, "algorithm": "fpgrowth"}, {}),
+        ({"consequent": ["I1"]}, {"consequent": None}),
+        ({"top_k": 2}, {"min_count": 1}),
+        ({"min_count": 2}, {"antecedent": ["I6"]}),
+    ],
+)
+def test_deriving_refuses_to_widen_it(first, then):
+    with pytest.raises(sqlmine.SqlmineError, match="Mine again"):
+        sqlmine.mine(TEXTBOOK, **{"min_count": 1} | first).derive_rules(**then)
