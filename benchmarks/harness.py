@@ -34,7 +34,7 @@ class Timing:
 
 
 def measure(
-    contender: Contender, table: Path | None, timeout: float = 60, runs: int = 7, **arguments: Any
+    contender: Contender, table: Path | None, timeout: float = 60, runs: int = 21, **arguments: Any
 ) -> Timing:
     """The median of up to `runs` runs. The first is a warm-up, unless it is the only one."""
     context = multiprocessing.get_context("spawn")
@@ -61,7 +61,7 @@ def _child(
     sender.send(None)
     times: list[tuple[float, float]] = []
     digest, megabytes = None, 0.0
-    while len(times) <= runs and sum(seconds for seconds, _ in times) < 3:
+    while len(times) <= runs and sum(seconds for seconds, _ in times) < 2:
         run = contender(con, **arguments)
         next(run)
         gc.disable()  # as timeit does; it speeds up the peers that make Python objects

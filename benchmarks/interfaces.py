@@ -1,5 +1,6 @@
 """What users wait for besides mining: starting up, choosing an algorithm, and reading views."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -29,6 +30,7 @@ def timed(call: Callable[[], Any], runs: int = 7) -> Timing:
 def startup(folder: Path | None) -> None:
     groceries = folder and folder.parent / "groceries.csv"
     source = groceries if groceries and groceries.exists() else Path("datasets/textbook.csv")
+    compileall.compile_dir("sqlmine", quiet=1)  # as pip does when it installs
     run = partial(subprocess.run, check=True, capture_output=True)
     with tempfile.TemporaryDirectory() as empty:
         command = [sys.executable, "-m", "sqlmine", "mine", source]

@@ -73,7 +73,8 @@ def consequent(_: Path | None) -> None:
     con, count = _connect(data.complete_journey()), 10
     [(item,)] = con.sql(f"""
         select list(item order by n, item)[count(*) // 2]
-        from (select item, count(*) as n from lines group by item having n >= {count})""").fetchall()
+        from (select item, count(*) as n from lines group by item having n >= {count})
+        """).fetchall()
     found: set[int] = set()
     asked = timed(
         lambda: found.add(_rules(con, min_count=count, consequent=[item], max_consequent=1)), 3

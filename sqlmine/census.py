@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 from typing import NamedTuple
 
@@ -28,16 +29,16 @@ class Census:
     items: int
     case_variants: Sequence[Row] = ()
 
-    @property
+    @cached_property
     def baskets(self) -> int:
         return sum(self.sizes.values())
 
-    @property
+    @cached_property
     def lines(self) -> int:
         """Rows that have a basket key."""
         return sum(size * baskets for size, baskets in self.sizes.items())
 
-    @property
+    @cached_property
     def line_pairs(self) -> float:
         """Pairs of lines that share a basket."""
         return float(sum(comb(size, 2) * baskets for size, baskets in self.sizes.items()))

@@ -17,7 +17,9 @@ def literal(value: object) -> str:
             return "null"
         case bool():
             return str(value).lower()
-        case Integral():
+        case str():
+            return "'" + value.replace("'", "''") + "'"
+        case int() | Integral():
             return str(int(value))
         case Real():
             # A bare literal would be a decimal, and would round differently.
@@ -27,7 +29,7 @@ def literal(value: object) -> str:
         case list() | tuple():
             return f"array[{', '.join(map(literal, value))}]"
         case _:
-            return "'" + str(value).replace("'", "''") + "'"
+            return literal(str(value))
 
 
 def split_name(name: str) -> list[str]:

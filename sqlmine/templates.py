@@ -24,6 +24,7 @@ def _environment(dialect: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # most templates are rendered once, and compile sooner this way
     )
     environment.filters.update(identifier=identifier, literal=literal)
     macros = vars(environment.get_template(f"dialects/{dialect}.sql").module)

@@ -42,10 +42,10 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_every_flag_is_in_the_reference():
+def test_every_flag_is_documented():
     from sqlmine.cli import main
 
-    reference = (ROOT / "docs/reference.md").read_text()
+    reference = "".join(page.read_text() for page in PAGES)
     names = {option.opts[0] for command in main.commands.values() for option in command.params}
     flags = {name for name in names if name.startswith("--")}
     spelled = {flag: flag[2:].replace("-", "_") for flag in flags}

@@ -86,6 +86,18 @@ def test_an_encoding_is_seen_however_late_it_shows(save, item, encoding):
     assert f"has the word {item.split()[0]}." in result.describe()
 
 
+@pytest.mark.parametrize("arguments", [{"item": "items"}, {"item": "items", "separator": ";"}])
+def test_a_separator_that_the_header_lacks_is_inside_the_cells(save, arguments):
+    path = save("items\n" + LINES.replace(",", ";"))
+    assert found(sqlmine.mine(path, **arguments, min_count=1)) == EXPECTED
+
+
+@pytest.mark.parametrize("line", [" 1,a b", "1 ,a b", "1, a b", "1,a b ", "1,a b\t", "1,a b \r"])
+def test_one_padded_cell_in_a_plain_file_is_trimmed(save, line):
+    result = sqlmine.mine(save(f"order,item\n1,c\n{line}\n2,a b"), min_count=1)
+    assert itemsets_of(result) == {("a b",): 2, ("c",): 1, ("a b", "c"): 1}
+
+
 def test_encoding_overrides_the_guess_and_a_wrong_one_names_the_line(save):
     path = save(TABLE.encode("mac_roman"))
     assert found(sqlmine.mine(path, encoding="mac_roman", min_count=1)) == EXPECTED

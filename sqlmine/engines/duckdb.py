@@ -27,12 +27,12 @@ _KINDS: dict[Kind, str] = {
     "list": "list|array",
     "nested": "struct|map|union|variant|json",
 }
-_RESOURCES = (
-    "select current_setting('threads') as threads, current_setting('memory_limit') as memory"
-)
-_TRANSACTION = "select txid_current()"
+_STATE = """select
+    txid_current() as transaction,
+    current_setting('threads') as threads,
+    current_setting('memory_limit') as memory"""
 # Handing these to another thread would take longer than they do.
-_INSTANT = ("begin", _TRANSACTION, _RESOURCES)
+_INSTANT = ("begin", _STATE)
 _BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 
 
@@ -45,6 +45,7 @@ class DuckDB(Engine):
         self._owned = owned
         self._in_transaction = False
         self._views: set[str] = set()
+        self._state: Row = {}
         self._unregistered: dict[str, object] = {}
         if owned:
             con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
@@ -134,7 +135,8 @@ class DuckDB(Engine):
 
     def require_idle(self) -> None:
         # Outside a transaction each statement gets a new id. A probe with BEGIN would abort one.
-        if self.rows(_TRANSACTION) == self.rows(_TRANSACTION):
+        [earlier], [self._state] = self.rows(_STATE), self.rows(_STATE)
+        if earlier["transaction"] == self._state["transaction"]:
             raise SqlmineError(
                 "The DuckDB connection is inside a transaction, which a failed statement would "
                 "abort. Call commit() or rollback() first, or pass con.cursor()."
@@ -188,7 +190,7 @@ class DuckDB(Engine):
             self.release_snapshot(keep=False)
 
     def resources(self) -> Resources:
-        [setting] = self.rows(_RESOURCES)
+        setting = self._state or self.rows(_STATE)[0]
         amount, unit = setting["memory"].split()
         return Resources(setting["threads"], int(float(amount) * _BYTES[unit]))
 

@@ -5,7 +5,6 @@ covered one is cut off with all below it (Grahne and Zhu's FPclose and FPmax*). 
 only its own finds; merging them, the largest first, removes what slipped through.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -48,23 +47,42 @@ class Finds(NamedTuple):
     hashes: Array
 
 
-def merge(parts: list[Finds], kind: int, items: int, growth: int = 1) -> tuple[Families, Known]:
-    """The families that no other covers, with room for `growth` times as many."""
+def enlarged(finds: Finds, kind: int, items: int) -> tuple[Families, Known]:
+    """A thread's finds and their index, with room for many more."""
+    return _uncovered(finds, np.arange(len(finds.hashes)), kind, items, growth=4)
+
+
+def merge(parts: list[Finds], kind: int) -> Families:
+    """The families of all threads and shards. One that another covers gets a count of 0."""
     found, hashes = zip(*parts, strict=True)
     sizes = np.concatenate([np.diff(part.ends, prepend=0) for part in found])
-    every = found[0]._replace(
+    every: Families = found[0]._replace(
         members=np.concatenate([part.members for part in found]),
         ends=np.cumsum(sizes, dtype=np.uint32),
         counts=np.concatenate([part.counts for part in found]),
+        totals=np.sum([part.totals for part in found], axis=0),
     )
-    merged = no_families(items + growth * len(every.members), growth * len(sizes) + 1)
-    known = nothing_known(merged, kind, items)
-    # NumPy sorts narrow integers by radix.
-    order = np.argsort(~sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable")
-    add = partial(add_uncovered, merged, known, kind, every, np.concatenate(hashes))
+    finds, suspects = Finds(every, np.concatenate(hashes)), np.arange(len(sizes))
+    if kind == CLOSED:  # only an itemset that shares its hash can be covered, or cover another
+        ordered = np.sort(finds.hashes)
+        mask = 2 ** (len(sizes).bit_length() + 3) - 1
+        shared = np.zeros(mask + 1, bool)
+        shared[ordered[1:][ordered[1:] == ordered[:-1]] & mask] = True
+        suspects = np.flatnonzero(shared[finds.hashes & mask])
+    largest_first = suspects[np.argsort(-sizes[suspects], kind="stable")]
+    _uncovered(finds, largest_first, kind, int(every.members.max()) // 2 + 1, growth=1)
+    return every
+
+
+def _uncovered(
+    finds: Finds, order: Array, kind: int, items: int, growth: int
+) -> tuple[Families, Known]:
+    found = no_families(items + growth * len(finds.found.members), growth * len(order) + 1)
+    known = nothing_known(found, kind, items)
     for start in range(0, len(order) or 1, _MERGE_STEP):
-        add(order[start : start + _MERGE_STEP], np.empty(items, np.int64))
-    return merged, known
+        some = order[start : start + _MERGE_STEP]
+        add_uncovered(found, known, kind, *finds, some, np.empty(items, np.int64))
+    return found, known
 
 
 @kernel
@@ -83,7 +101,9 @@ def add_uncovered(
         for position in range(len(members)):
             members[position] = new.members[start + position]
         count = int(new.counts[family])
-        if not is_covered(found, known, kind, members, count, hashes[family]):
+        if is_covered(found, known, kind, members, count, hashes[family]):
+            new.counts[family] = 0
+        else:
             remember(found, known, kind, members, count, hashes[family])
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from sqlmine.arrays import as_arrow
 from sqlmine.census import Census, Extent
+from sqlmine.fpgrowth.compiling import Array
 from sqlmine.fpgrowth.loading import Batches, build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.shards import Shard, line_capacity
 from sqlmine.limits import Goal
@@ -22,6 +23,7 @@ from sqlmine.workspace import Table, Workspace
 T = TypeVar("T")
 
 _HELD_ROWS = 1 << 23  # up to this many are kept for the second scan; more are read again
+_OWN_CODES = 4096
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 
 
@@ -56,14 +58,17 @@ class IntegerLines:
     def encode(self, goal: Goal) -> tuple[Table, Iterator[Shard]]:
         """The dictionary (code, item) of the items that may be frequent, and their tree."""
         numbers = np.flatnonzero(self._item_lines >= goal.min_count)
-        codes = np.arange(1, len(numbers) + 1, dtype=np.int32)
-        items = (numbers + self._items.start).astype(self._item_type)
-        dictionary = pa.table([as_arrow(codes), as_arrow(items)], ["code", "item"])
-        return self._work.lend("dictionary", dictionary), self._trees(
-            numbers, hashed=goal.kind == "closed"
-        )
+        items = numbers + self._items.start
+        codes = np.arange(1, len(numbers) + 1)
+        if len(items) and items[0] >= 1 and items[-1] <= _OWN_CODES:
+            # Such items are their own codes, so that itemsets need no decoding.
+            codes, items = items, np.arange(1, items[-1] + 1)
+        columns = np.arange(1, len(items) + 1, dtype=np.int32), items.astype(self._item_type)
+        dictionary = pa.table(list(map(as_arrow, columns)), ["code", "item"])
+        trees = self._trees(numbers, codes, hashed=goal.kind == "closed")
+        return self._work.lend("dictionary", dictionary), trees
 
-    def _trees(self, numbers: np.typing.NDArray[np.intp], hashed: bool) -> Iterator[Shard]:
+    def _trees(self, numbers: Array, codes: Array, hashed: bool) -> Iterator[Shard]:
         if not len(numbers):
             return
         self._work.progress.show("Building the FP-tree", f"{len(numbers):,} items")
@@ -76,7 +81,7 @@ class IntegerLines:
             lines=self._item_lines[chosen],
             items=len(self._items) + 1,
         )
-        yield Shard(build_tree(self._scan(group), by_rank + 1, hashed), range(len(chosen)))
+        yield Shard(build_tree(self._scan(group), codes[by_rank], hashed), range(len(chosen)))
 
     def _scan(self, consume: Callable[[Batches], T]) -> T:
         if self._held:

@@ -12,7 +12,7 @@ from sqlmine.baskets import Encoded
 from sqlmine.engines.base import Resources
 from sqlmine.fpgrowth import families
 from sqlmine.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, Finds, merge
-from sqlmine.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families, take_all
+from sqlmine.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
 from sqlmine.fpgrowth.growth import Limits
 from sqlmine.fpgrowth.loading import build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.search import Search
@@ -141,9 +141,9 @@ class _Miner:
 
     def _condensed(self) -> Iterator[pa.Table]:
         self._progress.show("FP-Growth", f"merging {self._found:,} itemsets")
-        codes = max(int(finds.found.members.max()) for finds in self._held) // 2 + 1
-        merged, _ = merge(self._held, self.limits.kind, codes)
-        if merged.totals[ITEMSETS] > self._goal.max_results or merged.totals[MEMBERS] >= 2**31:
+        merged = merge(self._held, self.limits.kind)
+        kept = np.count_nonzero(merged.counts)
+        if kept > self._goal.max_results or merged.totals[MEMBERS] >= 2**31:
             raise self._goal.refusal()
-        self._held = [Finds(take_all(merged), np.empty(0, np.int64))]
+        self._held = [Finds(merged, np.empty(0, np.int64))]
         yield from self._expand()

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from sqlmine.fpgrowth import growth
 from sqlmine.fpgrowth.compiling import Array
-from sqlmine.fpgrowth.condensed import FREQUENT, Finds, merge, nothing_known
+from sqlmine.fpgrowth.condensed import FREQUENT, Finds, enlarged, nothing_known
 from sqlmine.fpgrowth.families import BATCH_ITEMSETS, FAMILIES, no_families, take_all
 from sqlmine.fpgrowth.growth import DEPTH, Limits, Stack
 from sqlmine.fpgrowth.stacks import FIRST_CAPACITY, copy_stack, divide, new_scratch, start_stack
@@ -126,7 +126,7 @@ class _Worker:
         elif status == growth.FULL and self._kind != FREQUENT:  # these must stay known
             if self._collector.overflows(int(self._found.totals[FAMILIES])):
                 return growth.TOO_LONG
-            self._found, self._known = merge([self.take()], self._kind, self._codes, growth=4)
+            self._found, self._known = enlarged(self.take(), self._kind, self._codes)
             return growth.PAUSED
         return status
 

@@ -1,6 +1,5 @@
 """Other rules from stored itemsets, where those are enough."""
 
-from dataclasses import asdict
 from typing import TypedDict
 
 from sqlmine.algorithms import Itemsets
@@ -58,7 +57,7 @@ def derive(
             for text in sorted(set(texts) - {row["text"] for row in present}):
                 raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
     chosen = choose(work, Itemsets(itemsets, min_count, dictionary), stored["baskets"], settings)
-    summary = {**stored, **asdict(settings), "created_at": now()}
+    summary = {**stored, **vars(settings), "created_at": now()}
     summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}
     summary["notes"] = [
         note for note in stored["notes"] if not note.startswith(("No threshold", "Of the itemsets"))

@@ -20,22 +20,22 @@ def pick_highlights(work: Workspace, measured: str, summary: Row, n: int) -> Tab
     picked: list[list[str]] = []
     picks: dict[Table, list[int]] = {}
 
-    def still_open() -> str:
+    def used_up() -> list[str]:
         uses = Counter(name for names in picked for name in names)
-        used_up = [name for name, times in uses.items() if times >= _RULES_PER_ITEM]
-        return work.engine.render("results/still_open", used_up=used_up, picked=picked)
+        return [name for name, times in uses.items() if times >= _RULES_PER_ITEM]
 
     # Each pick closes others, so they are made one by one, from a small pool of the best left.
     while len(picked) < n:
+        limit = _POOL + sum(map(len, picked))  # more than the picked itemsets have rules
         pool = work.store(
-            "results/pool", rules=candidates, still_open=still_open(), order=_BY_LIFT, limit=_POOL
+            "results/pool", rules=candidates, used_up=used_up(), order=_BY_LIFT, limit=limit
         )
         while len(picked) < n and (
-            best := work.rows("results/pick", pool=pool, still_open=still_open())
+            best := work.rows("results/pick", pool=pool, used_up=used_up(), picked=picked)
         ):
             picked.append(best[0]["names"])
             picks.setdefault(pool, []).append(best[0]["place"])
-        if pool.rows < _POOL:
+        if pool.rows < limit:
             break
     if not picks:
         return None

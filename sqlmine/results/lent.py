@@ -17,6 +17,7 @@ def lent_itemsets(engine: Engine, found: Itemsets, baskets: int) -> pa.Table:
         engine.render("results/by_code", dictionary=dictionary)
     )
     items = by_code["item"].combine_chunks()
+    own_codes = items.equals(as_arrow(np.arange(1, len(items) + 1, dtype=np.int32)))
     items = pa.concat_arrays([items[:1], items])  # codes start at 1
     schema = pa.schema(
         {
@@ -29,7 +30,8 @@ def lent_itemsets(engine: Engine, found: Itemsets, baskets: int) -> pa.Table:
 
     def decode(batch: pa.RecordBatch) -> pa.RecordBatch:
         codes, counts = batch.columns
-        lists = pa.ListArray.from_arrays(codes.offsets, items.take(codes.values), schema.types[0])
+        values = codes.values if own_codes else items.take(codes.values)
+        lists = pa.ListArray.from_arrays(codes.offsets, values, schema.types[0])
         sizes = as_arrow(np.diff(as_numpy(codes.offsets, np.int32)))
         supports = as_arrow(as_numpy(counts, np.int64) / baskets)
         return pa.record_batch([lists, sizes, counts, supports], schema)

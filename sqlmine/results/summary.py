@@ -1,7 +1,6 @@
 """The one row that says what was mined, and how."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from datetime import UTC, datetime
 from math import comb
 
@@ -62,8 +61,8 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
     no_key = census.rows - census.lines
     rows = census.baskets if lines.row_per_basket else census.rows
     return {
-        **asdict(search.settings),
-        **asdict(lines.reading),
+        **vars(search.settings),
+        **vars(lines.reading),
         "basket": lines.reading.basket_columns or None,
         "columns": lines.reading.item_columns or None,
         "format_version": FORMAT_VERSION,

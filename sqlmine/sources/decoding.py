@@ -9,6 +9,8 @@ import zlib
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
+import numpy as np
+
 from sqlmine.errors import SqlmineError
 
 GZIP = b"\x1f\x8b"
@@ -19,6 +21,8 @@ _GUESSED = (
     *("cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"),
 )
 _BLOCK = 1 << 22
+SEPARATORS = ",;\t|"
+_ENDS_A_CELL = np.isin(np.arange(256), list(f"{SEPARATORS}\r\n".encode()))
 _NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
 
 
@@ -26,6 +30,7 @@ class Decoded(NamedTuple):
     path: Path
     encoding: str
     has_quotes: bool
+    may_be_padded: bool
     example: str = ""  # a word whose letters depend on the encoding
 
 
@@ -35,10 +40,11 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 def decode(path: Path, name: str, encoding: str | None, folder: Path) -> Decoded:
     try:
-        telling, has_quotes, has_returns = _scan(path)
+        scan = _Scan(path)
+        telling = scan.telling
         encoding = encoding or (_detect(telling, name) if telling else "utf-8")
-        if encoding == "utf-8" and not has_returns and not _is_gzip(path):
-            return Decoded(path, encoding, has_quotes)
+        if encoding == "utf-8" and not scan.has_returns and not _is_gzip(path):
+            return Decoded(path, encoding, scan.has_quotes, scan.may_be_padded)
         copy = folder / secrets.token_hex(8)
         with (
             io.TextIOWrapper(open_bytes(path), encoding) as text,
@@ -50,7 +56,7 @@ def decode(path: Path, name: str, encoding: str | None, folder: Path) -> Decoded
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise SqlmineError(f"{name} is a damaged gzip file: {error}. Get it again.") from error
     word = re.search(r"\w{0,9}[^\x00-\x7f]\w{0,9}", telling[:1000].decode(encoding, "ignore"))
-    return Decoded(copy, encoding, has_quotes, word[0] if word else "")
+    return Decoded(copy, encoding, scan.has_quotes, scan.may_be_padded, word[0] if word else "")
 
 
 def wrong_encoding(path: Path, name: str, encoding: str) -> SqlmineError:
@@ -71,16 +77,30 @@ def _is_gzip(path: Path) -> bool:
         return file.read(2) == GZIP
 
 
-def _scan(path: Path) -> tuple[bytes, bool, bool]:
-    """The bytes from the first line that is not ASCII; and whether any quote or CR occurs."""
-    telling, has_quotes, has_returns = b"", False, False
-    with open_bytes(path) as file:
-        while block := file.read(_BLOCK) + file.readline(1000):
-            has_quotes, has_returns = has_quotes or b'"' in block, has_returns or b"\r" in block
-            if not telling and not (block.isascii() and b"\0" not in block):
-                first = next(_NOT_ASCII.finditer(block)).start()
-                telling = block[block.rfind(b"\n", 0, first) + 1 :]
-    return telling, has_quotes, has_returns
+class _Scan:
+    """What one pass over the bytes shows, each of which can spare a slower way of reading."""
+
+    def __init__(self, path: Path) -> None:
+        self.telling = b""  # from the first line that is not ASCII
+        self.has_quotes = self.has_returns = self.may_be_padded = False
+        with open_bytes(path) as file:
+            while block := file.read(_BLOCK) + file.readline(_BLOCK):
+                self.has_quotes |= b'"' in block
+                self.has_returns |= b"\r" in block
+                if not self.telling and not (block.isascii() and b"\0" not in block):
+                    first = next(_NOT_ASCII.finditer(block)).start()
+                    self.telling = block[block.rfind(b"\n", 0, first) + 1 :]
+                if not self.may_be_padded:
+                    self.may_be_padded = self.has_quotes or bool(self.telling) or _padded(block)
+
+
+def _padded(block: bytes) -> bool:
+    """Whether a cell of this ASCII text may start or end with a blank."""
+    if b"\t" in block or block.startswith(b" ") or block.endswith(b" "):
+        return True
+    codes = np.frombuffer(block, np.uint8)
+    spaces = np.flatnonzero(codes == ord(" "))
+    return bool(_ENDS_A_CELL[codes[spaces - 1]].any() or _ENDS_A_CELL[codes[spaces + 1]].any())
 
 
 def _detect(sample: bytes, name: str) -> str:

@@ -52,7 +52,7 @@ def open_files(
     if formats == {"workbook"}:
         grids = [_sheet(path, names[path], reading) for path in paths]
     else:
-        grids = [_text_file(work, path, names[path], reading) for path in paths]
+        grids = [TextFile(work, path, names[path], reading) for path in paths]
     grids = [grid for grid in grids if any(map(any, grid.head))]
     if not grids:
         raise SqlmineError(f"{name} is empty. Check the export that made it.")
@@ -92,12 +92,6 @@ def _typed_files(
     except DatabaseError as error:
         raise SqlmineError(f"Cannot read {name} as {format}. {error}") from error
     return source
-
-
-def _text_file(work: Workspace, path: Path, name: str, reading: Reading) -> Grid:
-    # Where a column is named, a separator is the one inside its cells.
-    in_cells = reading.layout == "list" or (reading.item and reading.layout is None)
-    return TextFile(work, path, name, reading.encoding, None if in_cells else reading.separator)
 
 
 def _sheet(path: Path, name: str, reading: Reading) -> Grid:

@@ -16,13 +16,14 @@ import pyarrow as pa
 
 from sqlmine.arrays import as_arrow
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.decoding import decode, wrong_encoding
-from sqlmine.sources.source import SAMPLE_ROWS
+from sqlmine.sources.decoding import SEPARATORS, decode, wrong_encoding
+from sqlmine.sources.reading import Reading
+from sqlmine.sources.source import SAMPLE_ROWS, plain
 from sqlmine.workspace import Workspace
 
 BLANKS = " \t\n\u00a0\u3000\ufeff"
 MAX_LINE_BYTES = 2**25
-_SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"
 _BATCH_RECORDS = 100_000
 
 
@@ -31,6 +32,7 @@ class Grid(ABC):
     head: list[list[str]]  # the first records, trimmed
     notes: list[str]
     separator = ""
+    may_be_padded = True
 
     @abstractmethod
     def records(self, work: Workspace) -> str:
@@ -42,10 +44,11 @@ class Grid(ABC):
 
 
 class TextFile(Grid):
-    def __init__(
-        self, work: Workspace, path: Path, name: str, encoding: str | None, separator: str | None
-    ) -> None:
+    def __init__(self, work: Workspace, path: Path, name: str, reading: Reading) -> None:
         self.name = name
+        # Where a column is named as the item, a separator is the one inside its cells.
+        in_cells = reading.layout == "list" or (reading.item and reading.layout is None)
+        encoding, separator = reading.encoding, None if in_cells else reading.separator
         self._text = decode(path, name, encoding, work.folder)
         self.path = glob.escape(str(self._text.path.absolute()))
         self.notes = []
@@ -58,9 +61,10 @@ class TextFile(Grid):
             first = list(islice(lines, SAMPLE_ROWS))
         # Excel may name the separator on a line of its own.
         declared = re.fullmatch(r'"?sep=(.)"?\s*', first[0]) if first else None
-        self.separator = separator or (declared[1] if declared else _separator(first))
+        self.separator = separator or (declared[1] if declared else _separator(first, reading))
         if len(self.separator) != 1:
             raise SqlmineError(f"A file's separator is one character; got {self.separator!r}.")
+        self.may_be_padded = self._text.may_be_padded or self.separator not in SEPARATORS + " "
         with self._reader() as reader:
             self.head = _trimmed(islice(reader, SAMPLE_ROWS))
         if declared:
@@ -147,7 +151,7 @@ def _numbered(arrays: Iterator[pa.Array]) -> Iterator[pa.Table]:
         yield pa.table([numbers, cells], ["record", "cells"])
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: list[str], reading: Reading) -> str:
     """The character that splits the most lines, and then the most evenly."""
     unquoted = re.sub(r'"[^"\n]*"', "x", "".join(lines)).split("\n")
 
@@ -157,6 +161,14 @@ def _separator(lines: list[str]) -> str:
         # In a tie, commas are likelier to be decimal marks than the others are to be text.
         return counts.total(), max(counts.values(), default=0), separator in ";\t"
 
-    best = max(_SEPARATORS, key=merit)
+    candidates, names = SEPARATORS, list(map(plain, reading.named_columns))
+    if names:
+        # What the header does not hold does not part columns, however common it is below.
+        header = next(
+            (line for line in lines if line.strip() and all(n in plain(line) for n in names)),
+            SEPARATORS,
+        )
+        candidates = "".join(mark for mark in SEPARATORS if mark in header) or _ONE_COLUMN
+    best = max(candidates, key=merit)
     only_numbers = re.fullmatch(r"[\d \n]*", "".join(lines))
     return " " if only_numbers else best

@@ -19,7 +19,11 @@ def basket_lines(work: Workspace, name: str, grids: list[Grid], header: bool | N
         start = first_basket(grid, header)
         if header is None and any(map(any, grid.head[:start])):
             notes.append(f"{grid.place(start - 1)} was taken as a header.")
-        selects.append(work.engine.render("sources/lines", records=grid.records(work), start=start))
+        selects.append(
+            work.engine.render(
+                "sources/lines", records=grid.records(work), start=start, trim=grid.may_be_padded
+            )
+        )
     try:
         table = work.store_select("baskets", "\nunion all\n".join(selects))
     except DatabaseError:
@@ -93,6 +97,7 @@ class TextTable(Source):
         shape = {
             "start": self._headers[grid] + 1,
             "header": header,
+            "trim": grid.may_be_padded,
             "positions": {column.name: self._position(grid, column) for column in columns},
         }
         if isinstance(grid, TextFile):
