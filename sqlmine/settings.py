@@ -95,10 +95,10 @@ def parse_memory(limit: str | int | None) -> int | None:
 
 
 def check_count(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= 10**18:
         fraction = name == "min_count" and _between(value, 0, 1) and value
         remedy = f" For a share of the baskets pass min_support={value}." if fraction else ""
-        raise UsageError(f"{name} is a whole number, 1 or more; got {value!r}.{remedy}")
+        raise UsageError(f"{name} is a whole number from 1 to 1e18; got {value!r}.{remedy}")
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:

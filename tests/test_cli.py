@@ -75,3 +75,10 @@ def test_errors_are_messages_with_flags_in_them(cli, arguments, status, message)
     done = cli("mine", *arguments, status=status)
     assert message in done.stderr
     assert done.stdout == ""
+
+
+def test_a_slip_in_order_by_comes_before_the_replace_and_any_measure_will_do(cli, db):
+    mine = ["mine", "lines", "--db", db, "--name", "shop", "--replace"]
+    assert "jaccard" in cli(*mine, "--min-count", 4, "--order-by", "jaccard").stdout
+    cli(*mine, "--min-count", 1, "--order-by", "lfit", status=2)
+    assert len(json.loads(cli("itemsets", "shop", "--db", db, "--format", "json").stdout)) == 6

@@ -98,6 +98,53 @@ def test_one_padded_cell_in_a_plain_file_is_trimmed(save, line):
     assert itemsets_of(result) == {("a b",): 2, ("c",): 1, ("a b", "c"): 1}
 
 
+@pytest.mark.parametrize("top", ["", "Report\n\n", "Shop,Central\nDay,Monday\n"])
+@pytest.mark.parametrize(("no", "yes"), [("False", "True"), ("no", "yes"), ("0", "1")])
+def test_a_onehot_file_with_an_index_is_not_taken_for_basket_lines(save, top, no, yes):
+    items = sorted({item for basket in BASKETS for item in basket})
+    flags = [",".join(yes if item in basket else no for item in items) for basket in BASKETS]
+    text = f"{top},{','.join(items)}\n" + "".join(f"{at},{row}\n" for at, row in enumerate(flags))
+    assert found(sqlmine.mine(save(text + "Total,3,6,6,9\n"), min_count=1)) == EXPECTED
+
+
+@pytest.mark.parametrize("mark", [",", "~", "\t"])
+def test_a_separator_that_the_header_holds_parts_the_columns(save, mark):
+    path = save(f'order{mark}item\n1{mark}"cheese{mark} blue"\n1{mark}tea\n')
+    result = sqlmine.mine(path, item="item", separator=mark, min_count=1)
+    assert itemsets_of(result)[(f"cheese{mark} blue", "tea")] == 1
+
+
+def test_a_long_file_without_a_header_loses_no_row(save):
+    path = save("1,a\n1,b\n2,a\n2,b\n")
+    with pytest.raises(sqlmine.SqlmineError, match="header=False"):
+        sqlmine.mine(path, basket="1", item="a")
+    result = sqlmine.mine(path, basket="column1", item="column2", header=False)
+    assert itemsets_of(result)[("a", "b")] == 2
+
+
+def test_a_long_file_sorted_by_item_is_not_taken_for_lists(save):
+    names = ("cheese, blue", "wine, red")
+    path = save(
+        "order,item\n" + "".join(f'{at},"{name}"\n' for name in names for at in range(1200))
+    )
+    assert itemsets_of(sqlmine.mine(path))[names] == 1200
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order,items\n" + "".join(f'{at},"{{{",".join(b)}}}"\n' for at, b in enumerate(BASKETS)),
+        "order,item1,item2,item3\n"
+        + "".join(f"{at},{','.join(b)}\n" for at, b in enumerate(BASKETS)),
+        TABLE + "Total,,99.5\n",
+    ],
+    ids=["PostgreSQL arrays", "a column for each position", "a total"],
+)
+def test_other_exports(save, text):
+    result = sqlmine.mine(save(text), min_count=1)
+    assert (found(result), summary(result)["baskets"]) == (EXPECTED, 12)
+
+
 def test_encoding_overrides_the_guess_and_a_wrong_one_names_the_line(save):
     path = save(TABLE.encode("mac_roman"))
     assert found(sqlmine.mine(path, encoding="mac_roman", min_count=1)) == EXPECTED

@@ -67,6 +67,20 @@ def test_business_files_through_the_command(case, cli):
         assert f"{case[count]:,} {count}" in said
 
 
+@pytest.mark.parametrize(
+    ("file", "layout", "baskets"),
+    [
+        ("basket_analysis_onehot.csv", "onehot", 999),
+        ("BreadBasket_DMS.csv", "long", 9531),
+        ("GoodsOrder_gbk.csv", "long", 9835),
+        ("adult_baskets.csv.gz", "lines", 48842),
+    ],
+)
+def test_real_files_need_no_arguments(file, layout, baskets):
+    row = summary(sqlmine.mine(REFERENCE / "data" / file))
+    assert (row["layout"], row["baskets"], row["top_k"]) == (layout, baskets, 1000)
+
+
 def test_wholesale_invoices_are_pointed_out():
     path = REFERENCE / "data/online_retail.csv.gz"
     arguments = {"basket": "InvoiceNo", "item": "StockCode", "min_support": 0.05}

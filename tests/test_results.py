@@ -101,3 +101,11 @@ def test_a_later_format_is_refused(con):
     con.execute("update shop_run_sqlmine set format_version = 99")
     with pytest.raises(sqlmine.SqlmineError, match="Upgrade sqlmine"):
         sqlmine.open("shop", con)
+
+
+def test_a_name_opens_its_result_and_earlier_answers_outlast_a_replace(con):
+    con.execute("create schema s")
+    result = sqlmine.mine("lines", con, min_count=2, name="s.shop")
+    tested, before = result.significant(alpha=1), len(result.rules)
+    sqlmine.mine("lines", con, min_count=4, name=result.name, replace=True)
+    assert len(tested) == before > len(sqlmine.open(result.name, con).rules)

@@ -7,6 +7,6 @@ from (
     where record >= {{ start }} and {{ length('cells') }} <> {{ header | length }}
 ) as irregular
 where list_count(filled[{{ header | length + 1 }}:]) > 0
-    or (list_count(filled) > 0 and width < {{ positions.values() | max if positions | length < header | length or header | length < 3 else 2 }})
+    or (list_count(filled) > 0 and width < {{ least }})
 order by record asc
 limit 1

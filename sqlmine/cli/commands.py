@@ -43,8 +43,7 @@ def _with_flags(message: str) -> str:
     """Spell the Python arguments in a message as flags."""
     flags = {str(option.name): option.opts[0] for option in mine.params if option.opts[0][0] == "-"}
     message = message.replace("rules=False", "--no-rules").replace(" as con.", " with --db.")
-    message = message.replace("header=False", "--no-header")
-    message = re.sub(r'(?<="), (?=[a-z_]+=")', " ", message)
+    message = re.sub(r'(?<="), (?=[a-z_]+=)', " ", message).replace("header=False", "--no-header")
     message = re.sub(
         rf"(?<![^\s(])({'|'.join(flags)})=(True)?",
         lambda match: flags[match[1]] + ("" if match[2] else " "),
@@ -80,6 +79,7 @@ def mine(source: str, **arguments: Any) -> None:
     """Mine SOURCE: a table, a view, a SELECT, a file, a glob, or - for standard input."""
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
+    _check_order(printer, arguments.get("rules", True))
     with sqlmine.mine(source, **arguments) as result:
         _report(result, printer, arguments.get("rules", True))
 
@@ -96,6 +96,7 @@ def mine(source: str, **arguments: Any) -> None:
 def derive(stored: str, con: str, **arguments: Any) -> None:
     """Make rules at other settings from the itemsets of NAME, without reading the source."""
     printer = Printer.take(arguments, con)
+    _check_order(printer, has_rules=True)
     with sqlmine.open(stored, con) as result:
         _report(result.derive_rules(**arguments), printer, has_rules=True)
 
@@ -105,10 +106,23 @@ def _check_storing(arguments: dict[str, Any]) -> None:
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
 
 
+def _check_order(printer: Printer, has_rules: bool) -> None:
+    """Try --order-by on the smallest result, so that a slip does not come after a replace."""
+    if printer.order_by:
+        with sqlmine.mine(
+            "select [1] as items", min_count=1, algorithm="apriori", progress=False
+        ) as one:
+            (one.measures if has_rules else one.itemsets).top(1, printer.order_by)
+
+
+def _rules_with(result: sqlmine.Result, column: str | None) -> sqlmine.Handle:
+    return result.rules if not column or column.lower() in result.rules.columns else result.measures
+
+
 def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
     tell(_with_flags(result.describe()))
     if not (has_rules and printer.as_table) or printer.order_by:
-        printer.show(result.rules if has_rules else result.itemsets)
+        printer.show(_rules_with(result, printer.order_by) if has_rules else result.itemsets)
         return
     highlights = result.highlights(printer.table_rows).to_arrow()
     if highlights.num_rows:
@@ -167,7 +181,7 @@ def rules(significant: bool = False, alpha: float | None = None, **arguments: An
     if significant or alpha is not None:
         _view(lambda result: result.significant(ALPHA if alpha is None else alpha), **arguments)
     else:
-        _view(lambda result: result.rules, **arguments)
+        _view(lambda result: _rules_with(result, arguments.get("order_by")), **arguments)
 
 
 @main.command()

@@ -51,10 +51,10 @@ reading = group(
     click.option("--basket", multiple=True, metavar="COLUMN", help="The basket key; repeatable."),
     click.option("--item", metavar="COLUMN", help="The column of items."),
     click.option("--layout", type=click.Choice(LAYOUTS), help="How the source holds baskets."),
-    click.option("--columns", multiple=True, help="For onehot and attributes; repeatable."),
+    click.option("--columns", multiple=True, help="For layouts with several; repeatable."),
     click.option("--separator", type=character, help="Between the items of a list or a line."),
     click.option("--bins", type=int, help=f"Ranges for a numeric attribute. Default: {BINS}."),
-    click.option("--header/--no-header", default=None, help="Whether basket lines have one."),
+    click.option("--header/--no-header", default=None, help="Whether a file has one."),
     click.option("--encoding", help="A text file's encoding. Default: detected."),
     click.option("--sheet", help="A workbook's sheet, by name or number."),
     switch("--fold-case", help="Merge items that differ only in letter case."),
@@ -97,7 +97,9 @@ running = group(
 output = group(
     click.option("--format", type=click.Choice(["table", "csv", "json"]), help="Default: table."),
     click.option("--output", type=click.Path(path_type=Path), help="Write to this file."),
-    click.option("--top", type=int, metavar="N", help="Default: 20 in a table, else all."),
+    click.option(
+        "--top", type=click.IntRange(1), metavar="N", help="Default: 20 in a table, else all."
+    ),
 )
 order = click.option("--order-by", metavar="COLUMN", help="Highest first. Default: lift, or count.")
 viewing = group(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import pyarrow as pa
 
 from sqlmine.engines.base import Engine
-from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.errors import DatabaseError, SqlmineError, UsageError
 from sqlmine.results.export import export
 from sqlmine.results.stored import Place
 from sqlmine.settings import check_count
@@ -134,7 +134,13 @@ class Handle:
         select = engine.render("results/top", relation=self.relation, where=where, order=order, n=n)
         if where:
             engine.require_idle()
-            engine.columns(select)  # a mistake in `where` is reported here, not at the first use
+            try:  # so that a mistake shows here, not at the first use
+                engine.columns(select)
+            except DatabaseError as error:
+                raise SqlmineError(
+                    f"where={where!r} is not a condition on these rows. {error}\nTheir columns: "
+                    f"{', '.join(self.columns)}. For arrays: list_contains(antecedent, 'tea')."
+                ) from error
         return Handle(self._owner, select)
 
     @property

@@ -16,7 +16,7 @@ _BY_LIFT = ", ".join(["lift desc", *map(" ".join, _TIES)])
 def pick_highlights(work: Workspace, measured: str, summary: Row, n: int) -> Table | None:
     """Significant, productive rules by lift: one per itemset, and no item in more than two."""
     promising = work.store("results/promising", rules=measured)
-    candidates, _ = significant_rules(work, promising.name, summary, ALPHA)
+    candidates = significant_rules(work, promising.name, summary, ALPHA)
     picked: list[list[str]] = []
     picks: dict[Table, list[int]] = {}
 
@@ -49,7 +49,7 @@ def highest_leverage(work: Workspace, rules: str, summary: Row, n: int) -> Table
     """What to show where chance explains every rule."""
     order = [("leverage", "desc"), *_TIES]
     top = work.store("results/top", relation=rules, where=None, order=order, n=n)
-    tested, _ = significant_rules(work, top.name, summary, alpha=1)
+    tested = significant_rules(work, top.name, summary, alpha=1)
     return work.store_select(
         "highlights", f"select *, false as significant from {tested} as tested"
     )

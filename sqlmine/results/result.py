@@ -36,7 +36,7 @@ class Result:
 
     @property
     def name(self) -> str | None:
-        return self._place.prefix if self._place else None
+        return self._place.name if self._place else None
 
     @cached_property
     def itemsets(self) -> Handle:
@@ -62,9 +62,10 @@ class Result:
         if not (isinstance(alpha, int | float) and 0 < alpha <= 1):
             raise UsageError(f"alpha is a probability in (0, 1], such as 0.05; got {alpha!r}.")
         with self._working() as work:
-            rules, tests = significant_rules(work, self.rules.relation, self._summary_row(), alpha)
-            self._owner.names += work.hand_over(tests)
-        return Handle(self._owner, f"select * from {rules} as rules")
+            rules = significant_rules(work, self.rules.relation, self._summary_row(), alpha)
+            table = work.store_select("significant", f"select * from {rules} as rules")
+            self._owner.names += work.hand_over(table)
+        return Handle(self._owner, f"select * from {table}")
 
     def highlights(self, n: int = 20) -> Handle:
         """The few rules to read first. `significant` is false if chance explains every rule."""

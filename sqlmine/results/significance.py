@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Row
-from sqlmine.workspace import Table, Workspace
+from sqlmine.workspace import Workspace
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -19,8 +19,8 @@ _REMAINDERS = np.array(
 )
 
 
-def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -> tuple[str, Table]:
-    """The rules whose adjusted p-value is at most alpha, and the table that holds the p-values."""
+def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -> str:
+    """The rules whose adjusted p-value is at most alpha."""
     fetched = work.engine.arrow(work.engine.render("results/tables", rules=rules))
     columns = [as_numpy(column.combine_chunks(), np.int64) for column in fetched.columns]
     count, left, right, size = columns
@@ -38,7 +38,7 @@ def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -
     ]
     names = [*fetched.column_names, "p_value", "adjusted_p_value"]
     tests = work.lend("tests", pa.table(list(map(as_arrow, values)), names))
-    return work.engine.subquery("results/significant", rules=rules, tests=tests), tests
+    return work.engine.subquery("results/significant", rules=rules, tests=tests)
 
 
 def _log_search_space(items: int, size: int) -> float:

@@ -27,6 +27,7 @@ class Place:
 
     engine: Engine
     schema: Schema
+    name: str
     prefix: str
     shape: Shape
     replace: bool
@@ -36,7 +37,7 @@ class Place:
         if not isinstance(name, str) or not name.strip():
             raise UsageError(f'name is text such as "shop" or "analytics.shop"; got {name!r}.')
         *qualifiers, prefix = split_name(name)
-        return cls(engine, engine.schema(qualifiers), prefix, shape, replace)
+        return cls(engine, engine.schema(qualifiers), name, prefix, shape, replace)
 
     @classmethod
     def claim(cls, engine: Engine, name: str, replace: bool, shape: Shape = RESULT) -> Self:

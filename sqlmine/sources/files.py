@@ -62,7 +62,9 @@ def open_files(
         source.notes += ['Inferred layout="lines".'] if unknown else []
         reading = replace(reading, layout="lines", separator=None)
     else:
-        source = TextTable(work, name, grids, reading.named_columns)
+        source = TextTable(work, name, grids, reading)
+        if reading.separator == grids[0].separator and reading.layout != "list":
+            reading = replace(reading, separator=None)
     source.notes += [note for grid in grids for note in grid.notes][:3]
     return source, reading
 
@@ -109,7 +111,10 @@ def _sheet(path: Path, name: str, reading: Reading) -> Grid:
             )
         sheets = [Sheet(name, workbook, title) for title in chosen or titles]
     except fastexcel.FastExcelError as error:
-        raise SqlmineError(f"Cannot read {name} as a workbook. {error}") from error
+        raise SqlmineError(
+            f"Cannot read {name} as a workbook. If it is a zip archive, unpack it first. "
+            f"({str(error).splitlines()[0]})"
+        ) from error
     filled = [sheet for sheet in sheets if any(map(any, sheet.head))] or sheets[:1]
     fitting = [sheet for sheet in filled if len(filled) == 1 or _has(sheet, reading.named_columns)]
     if len(fitting) != 1:

@@ -3,6 +3,7 @@
 pandas and Polars are optional, so their objects are recognised without importing them.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -61,8 +62,8 @@ class Frame(Source):
     def sample(self, column: Column) -> list[Any]:
         return list(self._arrow(column, SAMPLE_ROWS).to_pylist())
 
-    def rows(self, needed: list[Column], where: str | None) -> Rows:
-        columns = list(dict.fromkeys(needed + self.mentioned(where)))
+    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
+        columns = list(dict.fromkeys([*needed, *others, *self.mentioned(where)]))
         table = pa.table([self._arrow(c) for c in columns], [column.name for column in columns])
         self._rows = Rows(self.work.expose("frame", table), rescannable=True)
         return super().rows(needed, where)

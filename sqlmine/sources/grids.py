@@ -24,6 +24,7 @@ from sqlmine.workspace import Workspace
 BLANKS = " \t\n\u00a0\u3000\ufeff"
 MAX_LINE_BYTES = 2**25
 _ONE_COLUMN = "\x1f"
+_TAIL_BYTES = 1 << 16
 _BATCH_RECORDS = 100_000
 
 
@@ -39,6 +40,10 @@ class Grid(ABC):
         """A relation of (record, cells), with records numbered from 0 and cells as an array."""
 
     @abstractmethod
+    def last_record(self) -> list[str]:
+        """The last record that is not empty, trimmed."""
+
+    @abstractmethod
     def place(self, record: int) -> str:
         """Where a person finds that record."""
 
@@ -46,7 +51,7 @@ class Grid(ABC):
 class TextFile(Grid):
     def __init__(self, work: Workspace, path: Path, name: str, reading: Reading) -> None:
         self.name = name
-        # Where a column is named as the item, a separator is the one inside its cells.
+        # With an item column, a separator may be the one inside its cells. The header tells.
         in_cells = reading.layout == "list" or (reading.item and reading.layout is None)
         encoding, separator = reading.encoding, None if in_cells else reading.separator
         self._text = decode(path, name, encoding, work.folder)
@@ -79,6 +84,12 @@ class TextFile(Grid):
             batches = iter(lambda: list(islice(reader, _BATCH_RECORDS)), [])
             arrays = (pa.array(batch, pa.list_(pa.string())) for batch in batches)
             return work.load("records", _numbered(arrays), work.resources.memory // 8).name
+
+    def last_record(self) -> list[str]:
+        with self._text.path.open("rb") as file:
+            file.seek(max(self._text.path.stat().st_size - _TAIL_BYTES, 0))
+            line = file.read().decode(errors="ignore").rstrip(BLANKS + self.separator)
+        return _trimmed(csv.reader(line.split("\n")[-1:], delimiter=self.separator))[0]
 
     def place(self, record: int) -> str:
         with self._reader() as reader:
@@ -128,13 +139,19 @@ class Sheet(Grid):
         self._cells = workbook.load_sheet(
             sheet, header_row=None, skip_rows=0, dtypes="string", eager=True
         )
-        first = (column.to_pylist() for column in self._cells.slice(0, SAMPLE_ROWS).columns)
-        self.head = _trimmed([cell or "" for cell in row] for row in zip(*first, strict=True))
+        self.head = self._some(0)
 
     def records(self, work: Workspace) -> str:
         numbers = as_arrow(np.arange(self._cells.num_rows))
         sheet = work.expose("sheet", pa.table(self._cells).append_column("record", [numbers]))
         return work.engine.subquery("sources/sheet", sheet=sheet, names=self._cells.column_names)
+
+    def last_record(self) -> list[str]:
+        return next(filter(any, reversed(self._some(max(len(self._cells) - 5, 0)))), [])
+
+    def _some(self, start: int) -> list[list[str]]:
+        columns = (column.to_pylist() for column in self._cells.slice(start, SAMPLE_ROWS).columns)
+        return _trimmed([cell or "" for cell in row] for row in zip(*columns, strict=True))
 
     def place(self, record: int) -> str:
         return f"Row {record + 1} of {self.name}"
@@ -169,6 +186,9 @@ def _separator(lines: list[str], reading: Reading) -> str:
             SEPARATORS,
         )
         candidates = "".join(mark for mark in SEPARATORS if mark in header) or _ONE_COLUMN
+        given = reading.separator or ""
+        if len(given) == 1 and given in header and reading.layout != "list":
+            return given
     best = max(candidates, key=merit)
     only_numbers = re.fullmatch(r"[\d \n]*", "".join(lines))
     return " " if only_numbers else best

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.grids import Grid
+from sqlmine.sources.reading import NO, YES
 from sqlmine.sources.source import missing_column, plain
 
 _TITLE_ROWS = 10  # the most filled rows that are taken to be a title
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _HEADER_WORD = re.compile(
     r"(item|product|article|basket|transaction|order|invoice|column|tid|id)(s|\(s\))?"
     r" ?(id|no|name|number|list|\d+)?"
@@ -34,19 +37,30 @@ def find_header(grid: Grid, names: list[str]) -> int:
 def holds_basket_lines(grid: Grid) -> bool:
     """Whether the only sensible reading is a basket on each line."""
     records = [record for record in grid.head if any(record)]
-    widths = [_filled(record) for record in records]
-    left_packed = sum(all(record[:width]) for record, width in zip(records, widths, strict=True))
-    if len(set(widths)) == 1 or left_packed < 0.9 * len(records):
-        return grid.separator == " "
-    # A table's columns keep to their own values; an item turns up at any position.
-    placed = {(cell, at) for record in records for at, cell in enumerate(record) if cell}
-    words = Counter(cell for cell, _ in placed if not _NUMBER.fullmatch(cell))
-    if words and max(words.values()) == 1:
-        return False
-    widest = widths.index(max(widths))
-    if widest >= _TITLE_ROWS or grid.separator == " " or _numbers_columns(records[widest]):
+    if grid.separator == " ":
         return True
-    return _recurs(records[widest], records)
+    # The first rows may be a title and a header, which say nothing about the others.
+    above = list(takewhile(lambda record: not _recurs(record, records), records[:_TITLE_ROWS]))
+    body = records[len(above) :] or records
+    widths = [_filled(record) for record in body]
+    left_packed = sum(all(record[:width]) for record, width in zip(body, widths, strict=True))
+    if len(set(widths)) == 1 or left_packed < 0.9 * len(body):
+        return False
+    # A table's columns keep to their own values, or to yes and no; an item turns up anywhere.
+    placed = {(cell, at) for record in body for at, cell in enumerate(record) if cell}
+    words = Counter(cell for cell, _ in placed if not _NUMBER.fullmatch(cell))
+    if words and not any(n > 1 and word.lower() not in YES + NO for word, n in words.items()):
+        return False
+    spanning = [record for record in above if any(record[max(widths) - 1 :])]
+    return all(map(_numbers_columns, spanning))
+
+
+def total_row(grid: Grid) -> list[str] | None:
+    """The last record, if it is a report's total."""
+    last = grid.last_record()
+    label = next(filter(None, last), "")
+    elsewhere = any(record != last and label in record for record in grid.head)
+    return last if _TOTAL.fullmatch(label) and not elsewhere else None
 
 
 def first_basket(grid: Grid, header: bool | None) -> int:

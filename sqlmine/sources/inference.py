@@ -7,11 +7,8 @@ from numbers import Number
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import Source, plain
-
-YES = ("true", "t", "yes", "y", "x", "wahr", "vrai")
-NO = ("false", "f", "no", "n", "falsch", "faux", "?", "-", "na", "n/a", "nan", "null", "")
+from sqlmine.sources.reading import NO, YES, Reading
+from sqlmine.sources.source import Source, listing, plain
 
 _BASKET = re.compile(
     r"(order|invoice|transaction|trans|txn|basket|receipt|session|ticket|cart|bill)"
@@ -20,6 +17,7 @@ _BASKET = re.compile(
 _ITEM = re.compile(
     r"(item|product|article|sku|goods|stock)s? ?(id|no|name|code|description|list)?|description"
 )
+_NUMBERED_ITEM = re.compile(r"(item|product|article|sku) ?\d+")
 _INDEX = re.compile(r"|unnamed: \d+|index( level \d+)?|level \d+|row|(.* )?id|column\d+")
 _QUANTITY = re.compile(r"[-+]?\d+([.,]\d+)?")
 
@@ -30,6 +28,12 @@ def complete(source: Source, given: Reading) -> Reading:
         reading = replace(reading, layout="onehot")
     if reading.layout in ("onehot", "attributes"):
         return _with_item_columns(source, reading, given)
+    numbered = [source.titles[column] for column in _named(source, _NUMBERED_ITEM)]
+    if given.layout in (None, "list") and not (given.item or given.item_columns) and numbered[1:]:
+        reading = replace(given, layout="list", columns=numbered)
+        source.notes.append(f"Each of the columns {listing(numbered)} was read as an item.")
+    if reading.layout == "list" and reading.item_columns:
+        return reading
     if given.item_columns:
         raise _unclear(source, given)
     if reading.layout == "lines":
@@ -44,7 +48,7 @@ def complete(source: Source, given: Reading) -> Reading:
     keys = [source.column(name) for name in given.basket_columns]
     keys = keys or _basket_column(source, item)
     layout, separator = given.layout, given.separator
-    unique_keys = not given.basket and (not keys or _is_unique(source, keys[0]))
+    unique_keys = not given.basket and (not keys or _never_repeats(source, keys[0]))
     if (
         item.kind == "list"
         or layout == "list"
@@ -105,6 +109,14 @@ def _basket_column(source: Source, item: Column) -> list[Column]:
 def _is_unique(source: Source, column: Column) -> bool:
     values = source.sample(column)
     return len(set(map(str, values))) == len(values)
+
+
+def _never_repeats(source: Source, column: Column) -> bool:
+    """The same for the whole source, which may be sorted by item."""
+    if not _is_unique(source, column):
+        return False
+    rows = source.rows([column], None).relation
+    return not source.work.row("sources/repeats", rows=rows, column=column)["repeats"]
 
 
 def _inner_separator(source: Source, column: Column, share: float = 0.3) -> str | None:
@@ -188,18 +200,19 @@ def _with_item_columns(source: Source, reading: Reading, given: Reading) -> Read
 
 
 def _unclear(source: Source, given: Reading) -> SqlmineError:
-    titles = list(source.titles.values())
-    baskets = given.basket_columns or [source.titles[c] for c in _named(source, _BASKET)] or titles
-    items = [source.titles[column] for column in _named(source, _ITEM)] or titles[-1:]
-    item = given.item or items[0]
+    baskets = given.basket_columns or [source.titles[c] for c in _named(source, _BASKET)]
+    items = [given.item] if given.item else [source.titles[c] for c in _named(source, _ITEM)]
+    basket, item = (names[0] if names else "<column>" for names in (baskets, items))
     calls = {
-        f'basket="{baskets[0]}", item="{item}"': "a row for each item of a basket",
+        f'basket="{basket}", item="{item}"': "a row for each item; basket can be several columns",
         f'layout="list", item="{item}"': "a whole basket in one cell",
-        'layout="onehot"': "a column for each item",
-        'layout="attributes"': "each cell is the item column=value",
     }
-    if source.cells_are_text:
+    if not given.item:
+        calls['layout="onehot"'] = "a column for each item"
+        calls['layout="attributes"'] = "each cell is the item column=value"
+    if source.cells_are_text and not given.named_columns:
         calls['layout="lines"'] = "no header, and a basket on each line"
+        calls['basket="column1", item="column2", header=False'] = "a row for each item, no header"
     return SqlmineError(
         f"Cannot tell how {source.description} holds its baskets. Its columns: {source.listing()}."
         "\nPass one of:" + "".join(f"\n  {call}  ({meaning})" for call, meaning in calls.items())

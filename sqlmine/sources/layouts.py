@@ -8,9 +8,8 @@ from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.frames import Frame
-from sqlmine.sources.inference import NO, YES
 from sqlmine.sources.lines import Lines, stabilized
-from sqlmine.sources.reading import Reading
+from sqlmine.sources.reading import NO, YES, Reading
 from sqlmine.sources.source import Rows, Source
 from sqlmine.sources.text_tables import TextTable
 from sqlmine.workspace import Workspace
@@ -56,6 +55,10 @@ def _long(source: Source, reading: Reading, keys: list[Column]) -> Rows:
 
 
 def _list(source: Source, reading: Reading, keys: list[Column]) -> Rows:
+    if reading.item_columns:
+        columns = list(map(source.column, reading.item_columns))
+        rows = source.rows(keys, reading.where, columns)
+        return _exploded(source, rows, keys, "wide", columns=columns)
     item = source.column(reading.item) if reading.item else source.columns[0]
     rows = source.rows([*keys, item], reading.where)
     return _exploded(source, rows, keys, "list", item=item, separator=reading.separator)
@@ -66,7 +69,7 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     plain_frame = isinstance(source, Frame) and not (keys or reading.where)
     if plain_frame and (rows := cast(Frame, source).present_cells(columns)):
         return rows
-    rows = source.rows([*keys, *columns], reading.where)
+    rows = source.rows(keys, reading.where, columns)
     if text := [
         column for column in columns if column.kind not in ("boolean", "integer", "number")
     ]:
@@ -82,7 +85,7 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
 
 def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     work, columns = source.work, list(map(source.column, reading.item_columns))
-    rows = source.rows([*keys, *columns], reading.where)
+    rows = source.rows(keys, reading.where, columns)
     table = work.store("sources/keyed", rows=rows.relation, keys=keys, columns=columns)
     spellings = {}
     if isinstance(source, TextTable):

@@ -9,6 +9,9 @@ from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
 BINS = 4
+# What a one-hot cell of text may say.
+YES = ("true", "t", "yes", "y", "x", "wahr", "vrai")
+NO = ("false", "f", "no", "n", "falsch", "faux", "?", "-", "na", "n/a", "nan", "null", "")
 
 
 class ReadingArguments(TypedDict, total=False):
@@ -83,8 +86,10 @@ class Reading(Arguments):
             ) from None
 
     def _check_layout(self) -> None:
-        if self.item_columns and (self.item or self.layout in ("long", "list", "lines")):
-            raise UsageError('columns goes with layout="onehot" or "attributes", and no item.')
+        if self.item_columns and (self.item or self.layout in ("long", "lines")):
+            raise UsageError(
+                'columns goes with layout="list", "onehot" or "attributes", and no item.'
+            )
         if self.item and self.layout in ("lines", "onehot", "attributes"):
             raise UsageError(f'layout="{self.layout}" has no item column. Leave item out.')
         if self.layout == "lines" and self.basket_columns:

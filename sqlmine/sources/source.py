@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -51,8 +51,11 @@ class Source:
         select = f"select * from {self._rows.relation} as source limit {SAMPLE_ROWS}"
         return self.work.engine.arrow(select)
 
-    def rows(self, needed: list[Column], where: str | None) -> Rows:
-        """The rows that meet the condition, with at least the needed columns."""
+    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
+        """The rows that meet the condition, with at least these columns.
+
+        A row of a text file may stop short of the other columns, but not of the needed ones.
+        """
         if not where:
             return self._rows
         relation = self.work.engine.subquery("sources/where", rows=self._rows.relation, where=where)

@@ -1,5 +1,6 @@
 """Grids as sources: tables under a header, or a basket on each line."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,8 @@ from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.grids import MAX_LINE_BYTES, Grid, TextFile
-from sqlmine.sources.headers import find_header, first_basket
+from sqlmine.sources.headers import find_header, first_basket, total_row
+from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source, missing_column, plain
 from sqlmine.workspace import Table, Workspace
 
@@ -41,8 +43,9 @@ class TextTable(Source):
 
     cells_are_text = True
 
-    def __init__(self, work: Workspace, name: str, grids: list[Grid], named: list[str]) -> None:
-        self._headers = {grid: find_header(grid, named) for grid in grids}
+    def __init__(self, work: Workspace, name: str, grids: list[Grid], reading: Reading) -> None:
+        named, headed = reading.named_columns, reading.header is not False
+        self._headers = {grid: find_header(grid, named) if headed else -1 for grid in grids}
         filled = [grid for grid, at in self._headers.items() if any(map(any, grid.head[at + 1 :]))]
         if not filled:
             raise SqlmineError(
@@ -51,6 +54,21 @@ class TextTable(Source):
             )
         self._grid = filled[0]
         super().__init__(work, name, Rows("", False), self._header(self._grid))
+        self._totals = {grid: total_row(grid) for grid in grids}
+        self.notes += [
+            f"The total at the end of {g.name} was left out." for g, t in self._totals.items() if t
+        ]
+        if reading.item and reading.header is None:
+            self._check_header(self.column(reading.item))
+
+    def _check_header(self, item: Column) -> None:
+        header, below = self._header(self._grid), self._grid.head[self._headers[self._grid] + 1 :]
+        at = self.positions[item]
+        if any(row[at : at + 1] == [header[at]] and row[: len(header)] != header for row in below):
+            raise SqlmineError(
+                f'"{header[at]}" is a value of {self.description}, so its first row may be data. '
+                "Pass header=False and name column1, column2 and so on, or else header=True."
+            )
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -64,10 +82,10 @@ class TextTable(Source):
         at, below = self.positions[column], self._grid.head[self._headers[self._grid] + 1 :]
         return [record[at] or None if at < len(record) else None for record in below if any(record)]
 
-    def rows(self, needed: list[Column], where: str | None) -> Rows:
+    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
         mentioned = self.mentioned(where)
-        loaded = list(dict.fromkeys(needed + mentioned))
-        tables = [self._load(grid, loaded) for grid in self._headers]
+        loaded = list(dict.fromkeys([*needed, *others, *mentioned]))
+        tables = [self._load(grid, loaded, needed) for grid in self._headers]
         relation = f"({' union all '.join(f'select * from {table}' for table in tables)})"
         if not where:
             return Rows(relation, rescannable=True)
@@ -78,7 +96,8 @@ class TextTable(Source):
         try:
             return Rows(self.work.store("sources/where_typed", **choose, typed={}).name, True)
         except DatabaseError as error:
-            raise self.bad_condition(where, error) from error
+            hint = "A column is numbers or dates only if every cell is; try_cast skips the others."
+            raise SqlmineError(f"{self.bad_condition(where, error)} {hint}") from error
 
     @property
     def separator(self) -> str:
@@ -86,17 +105,20 @@ class TextTable(Source):
 
     def _header(self, grid: Grid) -> list[str]:
         """The titles, as far as the last column that has a title."""
+        if self._headers[grid] < 0:
+            return [f"column{number + 1}" for number in range(max(map(len, grid.head)))]
         titles = list(grid.head[self._headers[grid]])
         while not titles[-1]:
             titles.pop()
         return titles
 
-    def _load(self, grid: Grid, columns: list[Column]) -> Table:
+    def _load(self, grid: Grid, columns: list[Column], needed: list[Column]) -> Table:
         self.work.progress.show("Reading the source", grid.name)
         header = self._header(grid)
         shape = {
             "start": self._headers[grid] + 1,
             "header": header,
+            "total": self._totals[grid],
             "trim": grid.may_be_padded,
             "positions": {column.name: self._position(grid, column) for column in columns},
         }
@@ -107,7 +129,8 @@ class TextTable(Source):
                 return self.work.store("sources/cells", cells=cells, **shape)
             grid.check_text()
         records = self.work.store_select("records", f"select * from {grid.records(self.work)}")
-        for misfit in self.work.rows("sources/misfit", records=records, **shape):
+        least = max([min(2, len(header) - 1), *(self._position(grid, c) for c in needed)])
+        for misfit in self.work.rows("sources/misfit", records=records, least=least, **shape):
             raise SqlmineError(
                 f"{grid.place(misfit['record'])} has {misfit['width']} cells, and the header has "
                 f"{len(header)}. Mend it; a cell that holds the separator needs quotes around it."

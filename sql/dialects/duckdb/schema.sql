@@ -1,5 +1,5 @@
 -- One row per schema that the leading parts of a name can mean, the likeliest first.
-select database_name as catalog, schema_name as name, not readonly as writable
+select database_name as catalog, schema_name as name, not readonly and database_name not in ('temp', 'system') as writable
 from duckdb_schemas() as schemas
 join duckdb_databases() as databases using (database_name)
 {% if not qualifiers %}
