@@ -1,5 +1,6 @@
 """Between NumPy and Arrow without a copy. Arrow's own conversions import pandas, which is slow."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -18,3 +19,13 @@ def as_numpy(column: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
 def as_arrow(values: NDArray[Any]) -> pa.Array:
     type_ = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(type_, len(values), [None, pa.py_buffer(values)])
+
+
+def pooled(shape: int | tuple[int, int], dtype: DTypeLike) -> NDArray[Any]:
+    """An uninitialised array from Arrow's pool, which keeps its pages between runs.
+
+    Fresh pages from NumPy cost more to fault in than a kernel takes to fill them.
+    """
+    size = math.prod(shape) if isinstance(shape, tuple) else shape
+    buffer = pa.allocate_buffer(int(size) * np.dtype(dtype).itemsize)
+    return np.frombuffer(buffer, dtype).reshape(shape)

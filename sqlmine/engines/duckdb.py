@@ -98,21 +98,25 @@ class DuckDB(Engine):
     def find_table(self, name: str) -> tuple[str, bool] | None:
         for parts in ([name], split_name(name)):
             table = identifier(*parts)
-            # A plain SELECT would also accept a file or a Python variable of that name.
-            if self._binds(f"from pragma_table_info({literal(table)})"):
-                # Only a table has row ids, which are not among its columns.
-                row_ids = f"select rowid from {table}"
-                return table, not self._binds(row_ids) or self._binds(
-                    f"select rowid from (from {table})"
+            # Only a table has row ids that are not among its columns.
+            if (
+                sum(
+                    name.lower().startswith("rowid")
+                    for name in self._names(f"rowid, * from {table}")
                 )
+                == 1
+            ):
+                return table, False
+            # A plain SELECT would also accept a file or a Python variable of that name.
+            if self._names(f"* from pragma_table_info({literal(table)})"):
+                return table, True
         return None
 
-    def _binds(self, select: str) -> bool:
+    def _names(self, selected: str) -> list[str]:
         try:
-            self.con.sql(select)
+            return self.con.sql(f"select {selected}").columns
         except duckdb.Error:
-            return False
-        return True
+            return []
 
     def store(self, name: str, select: str) -> int:
         return int(self.rows(f"create temp table {name} as\n{select}")[0]["Count"])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from sqlmine.arrays import as_arrow, pooled
 from sqlmine.fpgrowth.compiling import Array, kernel, step
 
 FAMILIES, MEMBERS, ITEMSETS, CODES = range(4)
@@ -25,20 +26,16 @@ class Families(NamedTuple):
 
 
 def no_families(members: int, families: int) -> Families:
-    ends, counts, larger = (np.empty(families, np.uint32) for _ in range(3))
-    return Families(np.empty(members, np.uint32), ends, counts, larger, np.zeros(4, np.int64))
+    ends, counts, larger = (pooled(families, np.uint32) for _ in range(3))
+    return Families(pooled(members, np.uint32), ends, counts, larger, np.zeros(4, np.int64))
 
 
 def take_all(found: Families) -> Families:
     """Move the families to arrays of their own size, and leave the buffers empty."""
     families, members = found.totals[FAMILIES], found.totals[MEMBERS]
-    taken = Families(
-        found.members[:members].copy(),
-        found.ends[:families].copy(),
-        found.counts[:families].copy(),
-        found.larger[:families].copy(),
-        found.totals.copy(),
-    )
+    taken = no_families(members, families)
+    for target, source in zip(taken, found, strict=True):
+        target[:] = source[: len(target)]
     found.totals[:] = 0
     return taken
 
@@ -75,20 +72,11 @@ def record(found: Families, members: Array, count: int, max_size: int) -> None:
 def to_arrow(found: Families, min_count: int, max_size: int) -> pa.RecordBatch:
     """The itemsets of the families that still reach the threshold."""
     rows, size = int(found.totals[ITEMSETS]), int(found.totals[CODES])
-    # Arrow's pool reuses its pages; fresh ones from NumPy cost more to fault in than to fill.
-    offsets, codes = pa.allocate_buffer(4 * (rows + 1)), pa.allocate_buffer(4 * (size + 1))
-    counts = pa.allocate_buffer(8 * rows)
-    rows, size = expand(
-        found,
-        min_count,
-        max_size,
-        np.frombuffer(offsets, np.int32),
-        np.frombuffer(codes, np.int32),
-        np.frombuffer(counts, np.int64),
-    )
-    values = pa.Array.from_buffers(pa.int32(), size, [None, codes])
-    lists = pa.Array.from_buffers(SCHEMA.types[0], rows, [None, offsets], children=[values])
-    return pa.record_batch([lists, pa.Array.from_buffers(pa.int64(), rows, [None, counts])], SCHEMA)
+    offsets, codes = pooled(rows + 1, np.int32), pooled(size + 1, np.int32)
+    counts = pooled(rows, np.int64)
+    rows, size = expand(found, min_count, max_size, offsets, codes, counts)
+    lists = pa.ListArray.from_arrays(as_arrow(offsets[: rows + 1]), as_arrow(codes[:size]))
+    return pa.record_batch([lists, as_arrow(counts[:rows])], SCHEMA)
 
 
 @kernel

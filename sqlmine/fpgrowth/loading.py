@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.arrays import as_numpy
+from sqlmine.arrays import as_numpy, pooled
 from sqlmine.errors import SqlmineError
 from sqlmine.fpgrowth.compiling import Array
 from sqlmine.fpgrowth.tree import (
@@ -43,7 +43,7 @@ def second_scan(batches: Batches, baskets: int, chosen: Array, lines: Array, ite
     places = np.full(items, len(chosen), np.uint32)
     places[chosen] = np.arange(len(chosen))
     starts = np.concatenate(([0], np.cumsum(lines)))
-    holders = np.empty(starts[-1] + 1, np.uint32)
+    holders = pooled(starts[-1] + 1, np.uint32)
     paths = Paths(holders, starts, starts.copy(), np.zeros(baskets, np.uint32))
     for batch in batches:
         if not add_holders(paths, places, *_columns(batch)):

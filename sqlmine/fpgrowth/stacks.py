@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sqlmine.arrays import pooled
 from sqlmine.fpgrowth.growth import (
     DEPTH,
     FREE_NODE,
@@ -59,7 +60,7 @@ def divide(stack: Stack) -> Stack | None:
 
 def new_scratch(items: int, capacity: int) -> Scratch:
     def numbers(size: int) -> np.typing.NDArray[np.uint32]:
-        return np.empty(size + 1, np.uint32)
+        return pooled(size + 1, np.uint32)
 
     starts, ends = np.empty(items + 1, np.int64), np.empty(items, np.int64)
     return Scratch(

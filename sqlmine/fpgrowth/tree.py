@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.arrays import pooled
 from sqlmine.fpgrowth.compiling import Array, kernel, step
 
 PARENT, ITEM = range(2)
@@ -32,9 +33,9 @@ class Paths(NamedTuple):
 
 def empty_tree(nodes: int, items: int, hashed: bool) -> Tree:
     return Tree(
-        np.empty((nodes, 2), np.uint32),
-        np.empty(nodes, np.uint32),
-        np.empty(nodes * hashed, np.uint32),
+        pooled((nodes, 2), np.uint32),
+        pooled(nodes, np.uint32),
+        pooled(nodes * hashed, np.uint32),
         np.empty((items, 4), np.int64),
     )
 
