@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.
 _LOAD_COST = 1.3e6
-_COMPILE_COST = 12e6
+_COMPILE_COST = 20e6
 _LINE_COST = 0.05
 _UNITS_PER_SECOND = 4e6
 _SMALL_JOB_ROWS = 50_000

@@ -109,3 +109,17 @@ def test_a_name_opens_its_result_and_earlier_answers_outlast_a_replace(con):
     tested, before = result.significant(alpha=1), len(result.rules)
     sqlmine.mine("lines", con, min_count=4, name=result.name, replace=True)
     assert len(tested) == before > len(sqlmine.open(result.name, con).rules)
+
+
+def test_a_temporary_result_outlasts_a_rollback_of_the_caller(con, algorithm):
+    result = sqlmine.mine(
+        "select basket, item[2]::int as item from lines",
+        con,
+        min_count=2,
+        rules=False,
+        algorithm=algorithm,
+    )
+    con.begin()
+    assert len(con.sql(f"from {result.itemsets}")) == 13
+    con.rollback()
+    assert len(result.itemsets) == len(con.sql(f"from {result.itemsets}")) == 13

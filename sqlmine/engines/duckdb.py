@@ -46,7 +46,7 @@ class DuckDB(Engine):
         self._in_transaction = False
         self._views: set[str] = set()
         self._state: Row = {}
-        self._unregistered: dict[str, object] = {}
+        self._lent: dict[str, object] = {}
         if owned:
             con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
 
@@ -60,10 +60,14 @@ class DuckDB(Engine):
             return run_all([lambda: action(sql)], stop=self.con.interrupt)[0]
 
     def _register_for(self, sql: str) -> None:
-        """Lent data is registered when SQL first names it: much of it is only read from Python."""
-        for name in [name for name in self._unregistered if name in sql]:
-            self.con.register(name, self._unregistered[name])
-            del self._unregistered[name]
+        """Register lent data whenever SQL names it.
+
+        Much of it is only read from Python, and a caller's rollback would undo a registration.
+        """
+        for name, data in self._lent.items():
+            if name in sql:
+                self._views.add(name)
+                self.con.register(name, data)
 
     def rows(self, sql: str) -> list[Row]:
         def fetch(sql: str) -> list[Row]:
@@ -98,18 +102,11 @@ class DuckDB(Engine):
     def find_table(self, name: str) -> tuple[str, bool] | None:
         for parts in ([name], split_name(name)):
             table = identifier(*parts)
-            # Only a table has row ids that are not among its columns.
-            if (
-                sum(
-                    name.lower().startswith("rowid")
-                    for name in self._names(f"rowid, * from {table}")
-                )
-                == 1
-            ):
-                return table, False
-            # A plain SELECT would also accept a file or a Python variable of that name.
+            # A plain SELECT would also try to read a file or a Python variable of that name.
             if self._names(f"* from pragma_table_info({literal(table)})"):
-                return table, True
+                # Only a table has row ids that are not among its columns.
+                names = self._names(f"rowid, * from {table}")
+                return table, sum(name.lower().startswith("rowid") for name in names) != 1
         return None
 
     def _names(self, selected: str) -> list[str]:
@@ -125,15 +122,14 @@ class DuckDB(Engine):
         return int(self.rows(f"insert into {name}\n{select}")[0]["Count"])
 
     def expose(self, name: str, data: object) -> None:
-        self._views.add(name)
-        self._unregistered[name] = data
+        self._lent[name] = data
 
     def view(self, name: str, select: str) -> None:
         self._views.add(name)
         self.rows(f"create temp view if not exists {name} as\n{select}")
 
     def drop(self, name: str) -> None:
-        if self._unregistered.pop(name, None) is not None:
+        if self._lent.pop(name, None) is not None and name not in self._views:
             return
         self.rows(f"drop {'view' if name in self._views else 'table'} if exists temp.{name}")
 

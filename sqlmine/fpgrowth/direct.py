@@ -22,7 +22,7 @@ from sqlmine.workspace import Table, Workspace
 
 T = TypeVar("T")
 
-_HELD_ROWS = 1 << 20  # up to this many are kept for the second scan; more are read again
+_HELD_ROWS = 1 << 22  # up to this many are kept for the second scan; more are read again
 _OWN_CODES = 4096
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 

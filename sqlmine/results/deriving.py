@@ -7,6 +7,7 @@ from sqlmine.engines.base import Row
 from sqlmine.errors import SqlmineError
 from sqlmine.results.summary import now
 from sqlmine.selection.choosing import Selection, choose
+from sqlmine.selection.search import TOP_K_NOTES
 from sqlmine.settings import Items, Settings
 from sqlmine.workspace import Workspace
 
@@ -59,9 +60,7 @@ def derive(
     chosen = choose(work, Itemsets(itemsets, min_count, dictionary), stored["baskets"], settings)
     summary = {**stored, **vars(settings), "created_at": now()}
     summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}
-    summary["notes"] = [
-        note for note in stored["notes"] if not note.startswith(("No threshold", "Of the itemsets"))
-    ]
+    summary["notes"] = [note for note in stored["notes"] if not note.startswith(TOP_K_NOTES)]
     return chosen, summary
 
 

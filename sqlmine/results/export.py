@@ -12,6 +12,7 @@ from sqlmine.engines.connections import connect
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.results.sheets import check_fits, write_sheet
 
+_ROWS = "exported_rows"
 FORMATS = ("csv", "json", "parquet", "xlsx")
 
 
@@ -46,9 +47,9 @@ def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
 
 def _copy(writer: Engine, reader: Iterator[pa.RecordBatch], path: Path, format: str) -> None:
     """A private DuckDB does the writing, so that every engine's rows come out the same."""
-    writer.expose("rows", reader)
-    columns = writer.columns("select * from rows")
-    sql = writer.render(f"export/{format}", rows="rows", columns=columns, path=path)
+    writer.expose(_ROWS, reader)
+    columns = writer.columns(f"select * from {_ROWS}")
+    sql = writer.render(f"export/{format}", rows=_ROWS, columns=columns, path=path)
     if format == "xlsx":
         writer.stream(
             sql, partial(write_sheet, names=[column.name for column in columns], path=path)

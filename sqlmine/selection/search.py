@@ -15,6 +15,9 @@ from sqlmine.settings import DEFAULT_TOP_K, MAX_RESULTS, Settings
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.workspace import Workspace
 
+# How the notes begin that hold only for this run, not for a result derived from it.
+TOP_K_NOTES = _NO_THRESHOLD, _ONLY_SMALL = "No threshold was given", "Of the itemsets in exactly"
+
 _FIRST_ROUND = 3000  # itemsets at most: on dense data each gives dozens of rules
 _MANY_TIES = 4000
 _ADVICE_ITEMSETS = 100_000
@@ -39,7 +42,7 @@ class Search:
         self._floor = 2 if by_default else settings.threshold(self.census.baskets)
         if by_default:
             self.notes.append(
-                f"No threshold was given, so these are the {DEFAULT_TOP_K:,} commonest "
+                f"{_NO_THRESHOLD}, so these are the {DEFAULT_TOP_K:,} commonest "
                 f"{'rules' if settings.rules else 'itemsets'}, or all that are in 2 baskets or "
                 "more. Set top_k or min_support for others."
             )
@@ -71,17 +74,14 @@ class Search:
                 return self._mine(goal)
         return self._mine(goal._replace(kind=settings.kind, max_size=None))
 
-    def commonest(self, keep: int, floor: int | None = None) -> Itemsets:
+    def commonest(self, keep: int) -> Itemsets:
         """All itemsets, down to a count that fewer than `keep` of two items or more reach."""
-        floor = floor or self._floor
+        floor, max_results = self._floor, max(self.settings.max_results, MAX_RESULTS)
         # A guess spares the miners the rare items. It is lowered while it is what stops them.
         guess = max(self._miners.lines_at_rank(keep), floor)
         while True:
-            found = self._miners.mine(
-                self._goal(guess)._replace(
-                    keep=keep, max_results=max(self.settings.max_results, MAX_RESULTS)
-                )
-            )
+            goal = self._goal(guess)._replace(keep=keep, max_results=max_results)
+            found = self._miners.mine(goal)
             if found.min_count > guess or guess == floor:
                 return found
             guess = max(guess // 4, floor)
@@ -142,7 +142,7 @@ class Search:
                 chosen = self._choose(tied._replace(table=both))
                 if chosen.last and chosen.last["chosen"] == k and chosen.last["unbeatable"]:
                     note = (
-                        f"Of the itemsets in exactly {count:,} baskets, only those of up to "
+                        f"{_ONLY_SMALL} {count:,} baskets, only those of up to "
                         f"{size} items were needed, and are listed."
                     )
                     return replace(

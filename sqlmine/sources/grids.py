@@ -25,7 +25,7 @@ BLANKS = " \t\n\u00a0\u3000\ufeff"
 MAX_LINE_BYTES = 2**25
 _ONE_COLUMN = "\x1f"
 _TAIL_BYTES = 1 << 16
-_BATCH_RECORDS = 100_000
+_BATCH_RECORDS = 500  # more would live long enough to keep Python's garbage collector busy
 
 
 class Grid(ABC):
@@ -163,7 +163,8 @@ def _trimmed(records: Iterator[list[str]]) -> list[list[str]]:
 
 def _numbered(arrays: Iterator[pa.Array]) -> Iterator[pa.Table]:
     start = 0
-    for cells in arrays:
+    while some := list(islice(arrays, 200)):
+        cells = pa.concat_arrays(some)
         numbers = as_arrow(np.arange(start, start := start + len(cells)))
         yield pa.table([numbers, cells], ["record", "cells"])
 
