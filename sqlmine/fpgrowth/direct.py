@@ -91,5 +91,6 @@ class IntegerLines:
     def _holding(self, batches: Batches) -> Batches:
         for batch in batches:
             if self._extent.rows <= _HELD_ROWS:
-                self._held.append(batch)
+                # A copy in Arrow's pool lets the database use its buffers again, while still cached.
+                self._held.append(batch.copy_to(pa.default_cpu_memory_manager()))
             yield batch

@@ -26,6 +26,7 @@ Batches = Iterable[pa.RecordBatch]
 
 TREE_BYTES_PER_LINE = 16  # a holder and, at worst, a node of its own
 _SLICE_LINES = 1 << 23  # Ctrl-C is seen between slices
+_SPARE_PLACES = 31
 _CHANGED = "The source changed while it was read. Run again, or mine a copy."
 
 
@@ -40,15 +41,20 @@ def first_scan(batches: Batches, baskets: int, items: int) -> tuple[Array, Array
 
 def second_scan(batches: Batches, baskets: int, chosen: Array, lines: Array, items: int) -> Paths:
     """Group the lines of the chosen items, which have so many lines each, by their place there."""
-    places = np.full(items, len(chosen), np.uint32)
+    places = len(chosen) + np.arange(items, dtype=np.uint32) % _SPARE_PLACES
     places[chosen] = np.arange(len(chosen))
     starts = np.concatenate(([0], np.cumsum(lines)))
     holders = pooled(starts[-1] + 1, np.uint32)
-    paths = Paths(holders, starts, starts.copy(), np.zeros(baskets, np.uint32))
+    paths = Paths(
+        holders,
+        starts,
+        np.append(starts[:-1], [starts[-1]] * _SPARE_PLACES),
+        np.zeros(baskets, np.uint32),
+    )
     for batch in batches:
-        if not add_holders(paths, places, *_columns(batch)):
+        if not add_holders(paths, places, len(chosen), *_columns(batch)):
             raise SqlmineError(_CHANGED)
-    if (paths.ends[:-1] != starts[1:]).any():
+    if (paths.ends[: len(chosen)] != starts[1:]).any():
         raise SqlmineError(_CHANGED)
     return paths
 

@@ -57,10 +57,11 @@ def count_lines(baskets: Array, items: Array, basket_lines: Array, item_lines: A
 
 
 @kernel
-def add_holders(paths: Paths, places: Array, baskets: Array, items: Array) -> bool:
+def add_holders(paths: Paths, places: Array, kept: int, baskets: Array, items: Array) -> bool:
     """File lines under their item's place in the tree. False if there is no room for one.
 
-    Lines of other items have the place after the last, where each overwrites the one before.
+    Other items have places from `kept` up, which all point past the last holder. There are
+    several, so that neighbouring lines do not wait on one counter.
     """
     holders, ends = paths.holders, paths.ends
     for row in range(len(baskets)):
@@ -71,7 +72,7 @@ def add_holders(paths: Paths, places: Array, baskets: Array, items: Array) -> bo
         if end >= len(holders):
             return False
         holders[np.uint64(end)] = baskets[row]
-        ends[place] = end + int(place != len(ends) - 1)
+        ends[place] = end + int(place < kept)
     return True
 
 
