@@ -91,6 +91,6 @@ class IntegerLines:
     def _holding(self, batches: Batches) -> Batches:
         for batch in batches:
             if self._extent.rows <= _HELD_ROWS:
-                # A copy in Arrow's pool lets the database use its buffers again, while still cached.
+                # A copy in Arrow's pool lets the database reuse its buffers while they are cached.
                 self._held.append(batch.copy_to(pa.default_cpu_memory_manager()))
             yield batch
