@@ -27,6 +27,12 @@ def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], No
 
     `watch` gets a forecast of the remaining work before each level, and may raise to give up.
     """
+    # At a count of 1, a long basket is known to be too much before its pairs are made.
+    keeps_all = goal.min_count == 1 and not goal.keep
+    if keeps_all and max(data.baskets.census.sizes, default=0) > goal.longest:
+        longest = work.row("apriori/longest_basket", pairs=data.pairs)["items"] or 0
+        if longest > goal.longest:
+            raise goal.refusal()
     estimate = work.row("apriori/estimate", data=data, lanes=LANES)
     by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
     dense = by_words * _LEVELS_AHEAD <= by_baskets

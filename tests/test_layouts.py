@@ -134,6 +134,13 @@ def test_onehot_rows_with_no_item_count_and_rows_of_one_key_merge():
     assert (summary(result)["baskets"], itemsets_of(result)[("x", "y")]) == (3, 1)
 
 
+def test_a_onehot_file_of_a_thousand_columns(tmp_path):
+    flags = np.random.default_rng(0).random((30, 1000)) < 0.02
+    pd.DataFrame(flags).add_prefix("p ").to_csv(tmp_path / "wide.csv")
+    result = sqlmine.mine(tmp_path / "wide.csv", min_count=1, max_size=1)
+    assert itemsets_of(result) == {(f"p {at}",): n for at, n in enumerate(flags.sum(0)) if n}
+
+
 def test_a_onehot_cell_that_is_no_flag_is_an_error():
     frame = pa.table({"x": ["yes", "no", "no"], "y": ["no", "no", "maybe"]})
     with pytest.raises(sqlmine.SqlmineError, match=r"column .y. .* holds 'maybe'"):

@@ -117,6 +117,7 @@ def test_a_read_only_database_is_mined_into_temporary_views(db, algorithm):
         ([range(28)], {}),
         ([range(28), [99]], {}),
         ([range(3000)] * 2, {}),
+        ([range(50_000), [1, 2], [1, 2]], {}),
         ([range(900), [-1]], {"max_size": 3}),
         ([range(20)], {}),  # a million itemsets, but billions of rules
     ],

@@ -34,10 +34,16 @@
 {% macro explode(array) %}unnest({{ array }}){% endmacro %}
 {% macro split(text, separator) %}string_split({{ text }}, {{ separator }}){% endmacro %}
 
-{# A cell without the blanks around it; NULL if nothing is left. Looking costs less than trim. #}
-{% macro trimmed(text) -%}
+{# A cell without the blanks around it; NULL if nothing is left. Looking first is quicker on each
+   row, but too slow to plan for hundreds of columns. #}
+{% macro trimmed(text, look_first=true) -%}
+{% set trim %}trim({{ text }}, ' ' || chr(9) || chr(10) || chr(160) || chr(12288) || chr(65279)){% endset %}
+{% if look_first %}
 nullif(case
     when ascii({{ text }}) not between 33 and 159 or ascii(right({{ text }}, 1)) not between 33 and 159
-    then trim({{ text }}, ' ' || chr(9) || chr(10) || chr(160) || chr(12288) || chr(65279))
+    then {{ trim }}
     else {{ text }} end, '')
+{%- else %}
+nullif({{ trim }}, '')
+{%- endif %}
 {%- endmacro %}

@@ -4,7 +4,7 @@ select {% for name in positions %}wanted_{{ loop.index }} as {{ name | identifie
 
 from (
     select *{% for position in positions.values() %},
-        {{ trimmed('cell_' ~ position) if trim else "nullif(cell_%d, '')" % position }} as wanted_{{ loop.index }}{% endfor %}
+        {{ trimmed('cell_' ~ position, look_first=positions | length < 50) if trim else "nullif(cell_%d, '')" % position }} as wanted_{{ loop.index }}{% endfor %}
 
     from {{ cells }} as cells
 ) as records

@@ -74,11 +74,11 @@ class Search:
                 return self._mine(goal)
         return self._mine(goal._replace(kind=settings.kind, max_size=None))
 
-    def commonest(self, keep: int) -> Itemsets:
+    def commonest(self, keep: int, above_floor: int = 0) -> Itemsets:
         """All itemsets, down to a count that fewer than `keep` of two items or more reach."""
-        floor, max_results = self._floor, max(self.settings.max_results, MAX_RESULTS)
+        floor, max_results = self._floor + above_floor, max(self.settings.max_results, MAX_RESULTS)
         # A guess spares the miners the rare items. It is lowered while it is what stops them.
-        guess = max(self._miners.lines_at_rank(keep), floor)
+        guess = max(self._miners.lines_at_rank(keep), floor, 2)
         while True:
             goal = self._goal(guess)._replace(keep=keep, max_results=max_results)
             found = self._miners.mine(goal)
@@ -156,7 +156,7 @@ class Search:
         """A setting under which the run is sure to fit."""
         settings, work = self.settings, self._work
         work.progress.show("Looking for a setting that fits")
-        found = self.commonest(min(settings.max_results, _ADVICE_ITEMSETS))
+        found = self.commonest(min(settings.max_results, _ADVICE_ITEMSETS), above_floor=1)
         fitting = [
             row
             for row in work.rows("selection/histogram", found=found)

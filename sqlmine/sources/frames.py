@@ -17,6 +17,7 @@ from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source
 from sqlmine.workspace import Workspace
 
+FLAG_KINDS = ("boolean", "integer", "number")
 _SINGLE_COLUMNS = {"pandas.Series", "polars.Series", "pyarrow.ChunkedArray"}
 _ABSENT = ("False", "0", "0.0", "nan", "<NA>")
 
@@ -74,7 +75,7 @@ class Frame(Source):
         SQL would visit every cell through a vector of its own; this is twenty times as fast, and
         never makes a sparse frame dense.
         """
-        if any(column.kind not in ("boolean", "integer", "number") for column in columns):
+        if any(column.kind not in FLAG_KINDS for column in columns):
             return None
         present = [self._positive(column) for column in columns]
         empty = np.ones(len(self._table), bool)

@@ -7,7 +7,7 @@ from typing import cast
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.cell_types import typed_cells
-from sqlmine.sources.frames import Frame
+from sqlmine.sources.frames import FLAG_KINDS, Frame
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.reading import NO, YES, Reading
 from sqlmine.sources.source import Rows, Source
@@ -70,9 +70,9 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     if plain_frame and (rows := cast(Frame, source).present_cells(columns)):
         return rows
     rows = source.rows(keys, reading.where, columns)
-    if text := [
-        column for column in columns if column.kind not in ("boolean", "integer", "number")
-    ]:
+    typed = [column for column in columns if column.kind in FLAG_KINDS]
+    text = [column for column in columns if column.kind not in FLAG_KINDS]
+    if text:
         unreadable = source.work.rows("sources/not_onehot", rows=rows, columns=text, yes=YES, no=NO)
         for cell in unreadable:
             raise SqlmineError(
@@ -80,7 +80,9 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
                 "which is neither yes, no nor a quantity. Choose the item columns with columns, "
                 'or pass layout="attributes".'
             )
-    return _exploded(source, rows, keys, "onehot", columns=columns, titles=source.titles, yes=YES)
+    return _exploded(
+        source, rows, keys, "onehot", typed=typed, text=text, titles=source.titles, yes=YES
+    )
 
 
 def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
