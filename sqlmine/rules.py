@@ -98,7 +98,7 @@ def find_rules(
     if (
         found > settings.max_results
         and not settings.top_k
-        and work.count(relation) > settings.max_results
+        and work.engine.count(relation) > settings.max_results
     ):
         raise too_many_rules(settings)
     return Rules(relation, levels)

@@ -74,9 +74,6 @@ class Workspace:
         [row] = self.rows(template, **parameters)
         return row
 
-    def count(self, relation: str) -> int:
-        return int(self.row("results/count", relation=relation)["count"])
-
     def store(self, template: str, **parameters: object) -> Table:
         return self.store_select(Path(template).name, self.engine.render(template, **parameters))
 

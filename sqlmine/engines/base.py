@@ -41,6 +41,9 @@ class Engine(ABC):
         """A template as a relation that other templates select from."""
         return f"(\n{self.render(template, **parameters)}\n)"
 
+    def count(self, relation: str) -> int:
+        return int(self.rows(self.render("results/count", relation=relation))[0]["count"])
+
     @abstractmethod
     def rows(self, sql: str) -> list[Row]:
         """Run a statement whose answer is small."""

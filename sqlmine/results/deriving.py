@@ -7,6 +7,7 @@ from sqlmine.engines.base import Row
 from sqlmine.errors import SqlmineError
 from sqlmine.results.summary import now
 from sqlmine.selection.choosing import Selection, choose
+from sqlmine.selection.constraints import absent_items
 from sqlmine.selection.search import TOP_K_NOTES
 from sqlmine.settings import Items, Settings
 from sqlmine.workspace import Workspace
@@ -51,12 +52,9 @@ def derive(
     )
     [item] = work.engine.columns(f"select item from {dictionary}")
     for name in ("antecedent", "consequent"):
-        if texts := [
-            text for text in getattr(settings, name) or () if text not in (stored[name] or ())
-        ]:
-            present = work.rows("selection/present", relation=dictionary, item=item, texts=texts)
-            for text in sorted(set(texts) - {row["text"] for row in present}):
-                raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
+        added = [text for text in getattr(settings, name) or () if text not in (stored[name] or ())]
+        for text in absent_items(work, dictionary.name, item, added):
+            raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
     chosen = choose(work, Itemsets(itemsets, min_count, dictionary), stored["baskets"], settings)
     summary = {**stored, **vars(settings), "created_at": now()}
     summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}

@@ -33,9 +33,7 @@ def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
     format = check_target(path, format)
     path = path.resolve()
     if format == "xlsx":
-        check_fits(
-            engine.rows(engine.render("results/count", relation=f"(\n{select}\n)"))[0]["count"]
-        )
+        check_fits(engine.count(f"(\n{select}\n)"))
     # Beside the target, so that the finished file takes its place in one step.
     with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
         draft = Path(folder, "rows")

@@ -78,8 +78,7 @@ class Handle:
         return f"<sqlmine.Handle: {len(self):,} rows of {', '.join(self.columns)}>"
 
     def __len__(self) -> int:
-        engine = self._owner.engine
-        return int(engine.rows(engine.render("results/count", relation=self.relation))[0]["count"])
+        return self._owner.engine.count(self.relation)
 
     @property
     def con(self) -> Any:

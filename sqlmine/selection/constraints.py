@@ -14,15 +14,19 @@ from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
 
+def absent_items(work: Workspace, relation: str, item: Column, texts: list[str]) -> list[str]:
+    if not texts:
+        return []
+    present = work.rows("selection/present", relation=relation, item=item, texts=texts)
+    return sorted(set(texts) - {row["text"] for row in present})
+
+
 def check_items(work: Workspace, relation: str, item: Column, settings: Settings) -> None:
     """Refuse an item that is not in the relation: it is likelier a slip than a question."""
     wanted = [*(settings.antecedent or ()), *(settings.consequent or ())]
     if both := [text for text in settings.exclude or () if text in wanted]:
         raise SqlmineError(f"{both[0]!r} is both excluded and asked for. Leave it out of one.")
-    if not (texts := wanted + (settings.exclude or [])):
-        return
-    present = work.rows("selection/present", relation=relation, item=item, texts=texts)
-    for text in sorted(set(texts) - {row["text"] for row in present}):
+    for text in absent_items(work, relation, item, wanted + (settings.exclude or [])):
         names = [row["name"] for row in work.rows("selection/names", relation=relation)]
         by_case = {name.casefold(): name for name in reversed(names)}
         near = [name for name in by_case if text.casefold() in name][:3]
