@@ -6,7 +6,7 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import contenders, interfaces, questions, reading, scale, speed
+from benchmarks import contenders, interfaces, questions, reading, scale, speed, warehouses
 
 SUITES = {
     suite.__name__: suite
@@ -16,6 +16,7 @@ SUITES = {
         *(reading.files, reading.onehot, reading.layouts),
         *(questions.top_k, questions.kinds, questions.consequent),
         *(questions.significance, questions.related),
+        *(warehouses.postgres, warehouses.postgres_apriori, warehouses.spark, warehouses.drivers),
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }

@@ -18,7 +18,7 @@
     {{ leverage() }} as leverage,
     case
         when consequent_count = baskets then null
-        when count = antecedent_count then cast('Infinity' as double)
+        when count = antecedent_count then {{ cast("'Infinity'", 'double') }}
         else {{ product('antecedent_count', '(baskets - consequent_count)') }}
             / {{ product('baskets', '(antecedent_count - count)') }}
     end as conviction,

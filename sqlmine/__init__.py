@@ -6,6 +6,7 @@ from sqlmine.partners import Related, open_related, related
 from sqlmine.profiling import Profile, profile
 from sqlmine.results.handle import Handle
 from sqlmine.results.result import Result, list_results, open
+from sqlmine.script import to_sql
 
 __all__ = [
     "Handle",
@@ -22,4 +23,5 @@ __all__ = [
     "open_related",
     "profile",
     "related",
+    "to_sql",
 ]

@@ -18,7 +18,7 @@ from sqlmine.baskets import Baskets, Encoded, count_baskets, encode
 from sqlmine.census import Census, measure_extent
 from sqlmine.errors import TooManyResults
 from sqlmine.limits import Goal, Mined
-from sqlmine.partitions import count_parts, mine_in_parts
+from sqlmine.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.workspace import Table, Workspace
 
@@ -56,18 +56,21 @@ class Miners:
 
     def __init__(self, work: Workspace, lines: Lines, algorithm: str) -> None:
         self._work, self._may_change = work, algorithm == "auto"
-        if not lines.stable:
-            work.engine.hold_snapshot()
+        engine = work.engine
+        if not (lines.stable or engine.hold_snapshot()):
+            lines = stabilized(work, lines)
+        if engine.distributed and algorithm == "auto":
+            algorithm, self._may_change = "fpgrowth", False
         extent = measure_extent(work, lines)
         self._counts_as_spent = self._may_change and extent.rows > _SMALL_JOB_ROWS
-        self._wait = _fpgrowth_wait(algorithm) - extent.rows * _LINE_COST
+        self._wait = _fpgrowth_wait(algorithm) / engine.slowness - extent.rows * _LINE_COST
         self.algorithm = "apriori" if self._patience() > 0 else "fpgrowth"
         self._source: Baskets | IntegerLines
         if self.algorithm == "apriori":
             # A snapshot is a transaction, in which dropped levels would keep their memory.
             lines = stabilized(work, lines)
-            work.engine.release_snapshot()
-        else:
+            engine.release_snapshot()
+        elif not engine.distributed:
             from sqlmine.fpgrowth import direct, miner
 
             miner.load_kernels(work)
@@ -89,7 +92,7 @@ class Miners:
         return int(self._work.row("baskets/at_rank", baskets=self._source, rank=rank)["lines"])
 
     def mine(self, goal: Goal) -> Itemsets:
-        """The goal's kind is a wish: Apriori finds all frequent itemsets, whatever it is."""
+        """The goal's kind is a wish: Apriori and clusters find all frequent itemsets."""
         work, source = self._work, self._source
         if not isinstance(source, Baskets):
             from sqlmine.fpgrowth import miner
@@ -105,8 +108,11 @@ class Miners:
                 if hopeless or not self._may_change:
                     raise
                 self.algorithm = "fpgrowth"
-        from sqlmine.fpgrowth import miner
+        from sqlmine.fpgrowth import distributed, miner
 
+        if work.engine.distributed:
+            found = distributed.mine(work, data, goal._replace(kind="frequent"))
+            return Itemsets(*found, data.dictionary)
         miner.load_kernels(work)
         return Itemsets(*miner.mine_encoded(work, data, goal), data.dictionary, goal.kind)
 
@@ -118,13 +124,15 @@ class Miners:
             if ahead > self._patience():
                 raise _WorthTheWait
 
-        started, goal = time.perf_counter(), goal._replace(kind="frequent")
-        capacity = self._work.resources.memory // _APRIORI_BYTES_PER_LINE
-        parts = count_parts(self.census.lines, capacity, goal)
-        mine_part = partial(apriori.mine, self._work, watch=watch)
-        mined = mine_in_parts(self._work, data, goal, parts, mine_part)
+        work, started, goal = self._work, time.perf_counter(), goal._replace(kind="frequent")
+        capacity = work.resources.memory // _APRIORI_BYTES_PER_LINE
+        parts = count_parts(self.census.lines, capacity, goal) if work.engine.in_process else 1
+        mine_parts = in_turn(work, data, partial(apriori.mine, work, watch=watch))
+        mined = mine_in_parts(work, goal, parts, mine_parts)
         if self._counts_as_spent:
-            _Spent.on_apriori += (time.perf_counter() - started) * _UNITS_PER_SECOND
+            _Spent.on_apriori += (
+                (time.perf_counter() - started) * _UNITS_PER_SECOND / work.engine.slowness
+            )
         return mined
 
 

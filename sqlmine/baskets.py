@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from sqlmine.census import Census, Extent
+from sqlmine.engines.base import Kind
 from sqlmine.sources.lines import Lines
-from sqlmine.workspace import Table, Workspace
+from sqlmine.workspace import Steps, Table, Workspace
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Baskets:
     relation: str  # basket (a number), item; an item may repeat in a basket
     span: int  # basket numbers are below this
     item_rows: Table  # item, lines
-    text_order: bool
+    item_kind: Kind
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,17 @@ def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
         engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent),
         span,
         item_rows,
-        text_order=lines.item.kind == "enum",
+        lines.item.kind,
     )
 
 
-def encode(work: Workspace, baskets: Baskets, min_count: int) -> Encoded:
-    dictionary = work.store("baskets/dictionary", baskets=baskets, min_count=min_count)
+def encode(work: Steps, baskets: Baskets, min_count: int) -> Encoded:
+    dictionary = work.store(
+        "baskets/dictionary",
+        item_rows=baskets.item_rows,
+        kind=baskets.item_kind,
+        min_count=min_count,
+    )
     pairs = work.engine.subquery("baskets/pairs", baskets=baskets.relation, dictionary=dictionary)
     return Encoded(baskets, dictionary, pairs)
 

@@ -17,5 +17,9 @@ class DatabaseError(SqlmineError):
     """The database rejected a statement."""
 
 
+class BadValue(DatabaseError):
+    """A value does not fit the type that it was cast to."""
+
+
 class SqlmineWarning(UserWarning):
     """The result is right, but is probably not the one that was wanted."""

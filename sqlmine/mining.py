@@ -2,16 +2,15 @@
 
 import warnings
 
-from sqlmine.engines.connections import Connection, connect
+from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning
 from sqlmine.results.result import Result, finish
-from sqlmine.results.stored import Place
 from sqlmine.results.summary import summarize
+from sqlmine.running import Venue
 from sqlmine.selection.search import Search
-from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings, parse_memory
+from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import BINS, Reading
-from sqlmine.workspace import Workspace
 
 
 def mine(
@@ -44,6 +43,7 @@ def mine(
     kind: str = "frequent",
     rules: bool = True,
     algorithm: str = "auto",
+    into: Connection = None,
     name: str | None = None,
     replace: bool = False,
     max_results: int = MAX_RESULTS,
@@ -53,20 +53,17 @@ def mine(
     """Find the frequent itemsets of `source`, and the rules among them.
 
     `source` is a table, a view, a SELECT, a file, a frame or an iterable of baskets. `con` is the
-    DuckDB connection or file to work in; by default a private one in memory. With `name` the result
+    database to work in; by default a private DuckDB in memory. With `name` the result
     stays in the database as the views `<name>_itemsets`, `<name>_rules`, `<name>_measures` and
     `<name>_summary`. With no threshold and no `top_k`, it holds the 1,000 commonest rules.
     docs/reference.md describes every argument.
     """
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
-    memory = parse_memory(memory_limit)
-    with connect(con, "read" if name is None else "create", memory) as engine:
-        place = None if name is None else Place.claim(engine, name, replace)
-        with Workspace(engine, progress, memory) as work:
-            search = Search(work, read_lines(work, source, reading), settings)
-            chosen = search.run()
-            summary = summarize(work, search, chosen)
-            result = finish(work, chosen, summary, place)
+    with Venue.pick(locals()).opened() as (work, place):
+        search = Search(work, read_lines(work, source, reading), settings)
+        chosen = search.run()
+        summary = summarize(work, search, chosen)
+        result = finish(work, chosen, summary, place)
     if not chosen.found.table.rows:
         warnings.warn(summary["notes"][0], SqlmineWarning, stacklevel=2)
     return result

@@ -5,12 +5,12 @@ from typing import Self, Unpack
 from sqlmine.engines.connections import Connection, connect
 from sqlmine.results.handle import Handle, Owner
 from sqlmine.results.stored import RELATED, Place
+from sqlmine.running import Venue
 from sqlmine.selection.constraints import side_codes
 from sqlmine.selection.search import Search
-from sqlmine.settings import MAX_RESULTS, Items, Settings, check_choice, check_count, parse_memory
+from sqlmine.settings import MAX_RESULTS, Items, Settings, check_choice, check_count
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import Reading, ReadingArguments
-from sqlmine.workspace import Workspace
 
 ORDERS = ("leverage", "lift", "confidence", "count")
 
@@ -50,6 +50,7 @@ def related(
     min_confidence: float = 0,
     min_lift: float | None = None,
     algorithm: str = "auto",
+    into: Connection = None,
     name: str | None = None,
     replace: bool = False,
     max_results: int = MAX_RESULTS,
@@ -64,29 +65,28 @@ def related(
     check_count("n", n)
     check_choice("order_by", order_by, ORDERS)
     settings = Settings.pick({**locals(), "antecedent": items, "max_size": 2})
-    how, memory = Reading(**reading), parse_memory(memory_limit)
-    with connect(con, "read" if name is None else "create", memory) as engine:
-        place = None if name is None else Place.claim(engine, name, replace, RELATED)
-        with Workspace(engine, progress, memory) as work:
-            search = Search(work, read_lines(work, source, how), settings)
-            found = search.itemsets()
-            engine.release_snapshot()
-            partners = engine.render(
-                "related/partners",
-                itemsets=found.table,
-                dictionary=found.dictionary,
-                min_count=found.min_count,
-                baskets=search.census.baskets,
-                codes=side_codes(work, found.dictionary, settings).antecedent,
-                settings=settings,
-                order_by=order_by,
-                n=n,
-            )
-            if place:
-                place.publish({"related": f"(\n{partners}\n)"})
-                return Related(Owner(engine, []), place.table("related"), place)
-            table = work.store_select("related", partners)
-            return Related(Owner(engine, work.hand_over(table)), table.name, None)
+    how = Reading(**reading)
+    with Venue.pick(locals()).opened(RELATED) as (work, place):
+        engine = work.engine
+        search = Search(work, read_lines(work, source, how), settings)
+        found = search.itemsets()
+        engine.release_snapshot()
+        partners = engine.render(
+            "related/partners",
+            itemsets=found.table,
+            dictionary=found.dictionary,
+            min_count=found.min_count,
+            baskets=search.census.baskets,
+            codes=side_codes(work, found.dictionary, settings).antecedent,
+            settings=settings,
+            order_by=order_by,
+            n=n,
+        )
+        if place:
+            place.publish({"related": f"(\n{partners}\n)"})
+            return Related(Owner(engine, []), place.table("related"), place)
+        table = work.store_select("related", partners)
+        return Related(Owner(engine, work.hand_over(table)), table.name, None)
 
 
 def open_related(name: str, con: Connection) -> Related:

@@ -9,13 +9,13 @@ from typing import Unpack
 import pyarrow as pa
 
 from sqlmine.engines.base import Row
-from sqlmine.engines.connections import Connection, connect
+from sqlmine.engines.connections import Connection
 from sqlmine.results.summary import source_notes
+from sqlmine.running import Venue
 from sqlmine.selection.search import Search
-from sqlmine.settings import Items, Settings, parse_memory
+from sqlmine.settings import Items, Settings
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import Reading, ReadingArguments
-from sqlmine.workspace import Workspace
 
 EXACT_ITEMSETS = 300_000
 _TOP_ITEMS = 10
@@ -63,14 +63,16 @@ def profile(
     *,
     exclude: Items = None,
     max_size: int | None = None,
+    into: Connection = None,
     memory_limit: str | int | None = None,
     progress: bool | None = None,
     **reading: Unpack[ReadingArguments],
 ) -> Profile:
     """Basket sizes, the commonest items, and how many itemsets each level of support gives."""
     settings = Settings(min_count=1, exclude=exclude, max_size=max_size, rules=False)
-    how, memory = Reading(**reading), parse_memory(memory_limit)
-    with connect(con, "read", memory) as engine, Workspace(engine, progress, memory) as work:
+    how = Reading(**reading)
+    with Venue.pick(locals()).opened() as (work, _):
+        engine = work.engine
         search = Search(work, read_lines(work, source, how), settings)
         lines, baskets = search.lines, search.census.baskets
         sizes = engine.arrow(engine.render("profile/sizes", lines=lines))

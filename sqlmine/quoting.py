@@ -1,35 +1,43 @@
 """Names and values as SQL text, so that they stay data."""
 
 import re
-from datetime import datetime
-from numbers import Integral, Real
 
 _NAME_PART = re.compile(r'"((?:[^"]|"")+)"|([^."]+)')
+_QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from)[\s(*]", re.IGNORECASE)
 
 
-def identifier(*parts: str) -> str:
-    return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+class Sql(str):
+    """An expression, where a value is expected."""
 
 
-def literal(value: object) -> str:
-    match value:
-        case None:
-            return "null"
-        case bool():
-            return str(value).lower()
-        case str():
-            return "'" + value.replace("'", "''") + "'"
-        case int() | Integral():
-            return str(int(value))
-        case Real():
-            # A bare literal would be a decimal, and would round differently.
-            return f"cast('{float(value)!r}' as double)"
-        case datetime():
-            return f"timestamp '{value.isoformat(' ')}'"
-        case list() | tuple():
-            return f"array[{', '.join(map(literal, value))}]"
-        case _:
-            return literal(str(value))
+Number = int | Sql  # in a script, a number is known only when it runs
+
+
+def identifier(*parts: str, quotes: str = '""') -> str:
+    opening, closing = quotes[0], quotes[1]
+    return ".".join(opening + part.replace(closing, closing * 2) + closing for part in parts)
+
+
+def string(text: str, dialect: str) -> str:
+    """Text as a literal that means the same under any setting of the session."""
+    if dialect == "spark" and re.search(r"['\\]|\$\{", text):  # Spark would fill in ${name}
+        return f"cast(x'{text.encode().hex()}' as string)"
+    quoted = "'" + text.replace("'", "''") + "'"
+    if dialect == "postgres" and "\\" in text:
+        return "E" + quoted.replace("\\", "\\\\")
+    return quoted
+
+
+def as_query(source: str) -> str | None:
+    """The text without its closing semicolon, if it is a SELECT and not a name."""
+    return re.sub(r";(\s|--.*)*$", "", source.strip()) if _QUERY.match(source) else None
+
+
+def spellings(name: str) -> list[list[str]]:
+    """The ways to read a table's name: whole or qualified, as written or in one letter case."""
+    cased = dict.fromkeys([name, name.lower(), name.upper()])
+    parts = (parts for text in cased for parts in ((text,), tuple(split_name(text))))
+    return list(map(list, dict.fromkeys(parts)))
 
 
 def split_name(name: str) -> list[str]:

@@ -6,13 +6,15 @@ frequent, so each id that is looked up exists, and the look-up is exact if the i
 """
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 from math import comb
 from typing import NamedTuple
 
 from sqlmine.limits import too_many_rules
+from sqlmine.quoting import Number
 from sqlmine.settings import MAX_RESULTS, Settings
-from sqlmine.workspace import Table, Workspace
+from sqlmine.workspace import Steps, Table, Workspace
 
 FIRST_SEED = 0x5EED_0000_0000_0001
 
@@ -22,7 +24,7 @@ class Index(NamedTuple):
     seed: int
     largest: int
 
-    def splits(self, work: Workspace, condition: str = "", codes: list[int] | None = None) -> str:
+    def splits(self, work: Steps, condition: str = "", codes: list[int] | None = None) -> str:
         """Each itemset, with the id of each subset that lacks one item."""
         return work.engine.subquery(
             "rules/split", source=self.ids, condition=condition, codes=codes, **self._asdict()
@@ -61,32 +63,54 @@ def find_rules(
     if could_explode and _surely_confident(work, index, settings) > allowed:
         raise too_many_rules(settings)
 
-    widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
-    longest = (settings.max_antecedent or index.largest) + widest
-    splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
     levels: list[Table] = []
     found = 0
-    for size in range(1, widest + 1):
-        work.progress.show(f"Rules, consequents of {size}", f"{found:,} rules so far")
-        if levels:
-            splits = work.engine.subquery(
-                "rules/grow", source=levels[-1], size=size, seed=index.seed
-            )
-        level = work.store(
-            "rules/level",
-            splits=splits,
-            ids=index.ids,
-            settings=settings,
-            limit=allowed - found + 1,
-        )
+    for level in grow_rules(work, index, settings, sides, limit=allowed + 1):
         levels.append(level)
         found += level.rows
         if found > allowed:
             raise too_many_rules(settings)
         if level.rows < 2:
             break
+    relation = rules_from(work, levels, index, dictionary, baskets, settings, sides)
+    if (
+        found > settings.max_results
+        and not settings.top_k
+        and work.engine.count(relation) > settings.max_results
+    ):
+        raise too_many_rules(settings)
+    return Rules(relation, levels)
 
-    relation = work.engine.subquery(
+
+def grow_rules(
+    work: Steps, index: Index, settings: Settings, sides: Sides, limit: int | None = None
+) -> Iterator[Table]:
+    """The confident rules with consequents of one item, then of two, and so on."""
+    widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
+    longest = (settings.max_antecedent or index.largest) + widest
+    splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
+    for size in range(1, widest + 1):
+        work.progress.show(f"Rules, consequents of {size}")
+        level = work.store(
+            "rules/level", splits=splits, ids=index.ids, settings=settings, limit=limit
+        )
+        yield level
+        if size < widest:
+            splits = work.engine.subquery(
+                "rules/grow", source=level, size=size + 1, seed=index.seed
+            )
+
+
+def rules_from(
+    work: Steps,
+    levels: list[Table],
+    index: Index,
+    dictionary: Table,
+    baskets: Number,
+    settings: Settings,
+    sides: Sides,
+) -> str:
+    return work.engine.subquery(
         "rules/sides",
         levels=levels,
         ids=index.ids,
@@ -95,13 +119,6 @@ def find_rules(
         settings=settings,
         antecedent_codes=sides.antecedent,
     )
-    if (
-        found > settings.max_results
-        and not settings.top_k
-        and work.engine.count(relation) > settings.max_results
-    ):
-        raise too_many_rules(settings)
-    return Rules(relation, levels)
 
 
 def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:
@@ -114,32 +131,32 @@ def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:
     )
 
 
-def with_simpler_confidence(work: Workspace, rules: str, index: Index, baskets: int) -> Rules:
+def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Number) -> Rules:
     """Add to each rule the best confidence of any rule with a part of its antecedent.
 
     Those rules need not have been found. So go down, listing them an item shorter at a time, and
     come back up with the best so far: a step for each item of a rule, not for each of its subsets.
     """
     wanted = work.store("rules/wanted", rules=rules)
-    longest = work.row("rules/longest", wanted=wanted)["size"]
+    longest = max(index.largest - 1, 1)
     shorten = partial(work.engine.subquery, "rules/shorten", seed=index.seed)
-    with work.step() as keep:
-        levels: dict[int, Table] = {}
-        for size in range(longest, 0, -1):
-            work.progress.show("Comparing rules with simpler ones", f"antecedents of {size}")
-            shortened = shorten(rules=levels[size + 1], size=size + 1) if levels else None
-            levels[size] = work.store(
-                "rules/simpler", wanted=wanted, size=size, shortened=shortened, ids=index.ids
-            )
-        for size in range(1, longest + 1):
-            keep.append(
-                work.store(
-                    "rules/best",
-                    rules=levels[size],
-                    shortened=shorten(rules=levels[size], size=size),
-                    below=keep[-1] if keep else None,
-                    ids=index.ids,
-                    baskets=baskets,
-                )
-            )
-    return Rules(work.engine.subquery("rules/measured", rules=rules, levels=keep), keep)
+    levels: dict[int, Table] = {}
+    for size in range(longest, 0, -1):
+        work.progress.show("Comparing rules with simpler ones", f"antecedents of {size}")
+        shortened = shorten(rules=levels[size + 1], size=size + 1) if levels else None
+        levels[size] = work.store(
+            "rules/simpler", wanted=wanted, size=size, shortened=shortened, ids=index.ids
+        )
+    best: list[Table] = []
+    for size in range(1, longest + 1):
+        level = work.store(
+            "rules/best",
+            rules=levels[size],
+            shortened=shorten(rules=levels[size], size=size),
+            below=best[-1] if best else None,
+            ids=index.ids,
+            baskets=baskets,
+        )
+        best.append(level)
+    work.drop(wanted, *levels.values())
+    return Rules(work.engine.subquery("rules/measured", rules=rules, levels=best), best)

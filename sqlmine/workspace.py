@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -12,7 +13,8 @@ from typing import Self
 
 import pyarrow as pa
 
-from sqlmine.engines.base import Engine, Resources, Row
+from sqlmine.dialect import Dialect
+from sqlmine.engines.base import Engine, Function, Resources, Row
 from sqlmine.errors import DatabaseError
 from sqlmine.progress import Progress
 
@@ -31,8 +33,26 @@ def temporary_name(label: str) -> str:
     return f"sqlmine_{secrets.token_hex(4)}_{label}"
 
 
-class Workspace:
+class Steps(ABC):
+    """A run as tables made one after another: in a database now, or by a script later."""
+
+    engine: Dialect
+    progress: Progress
+
+    def store(self, template: str, **parameters: object) -> Table:
+        return self.store_select(Path(template).name, self.engine.render(template, **parameters))
+
+    @abstractmethod
+    def store_select(self, label: str, select: str) -> Table: ...
+
+    @abstractmethod
+    def drop(self, *tables: Table | str) -> None: ...
+
+
+class Workspace(Steps):
     """Drops what it made, on success, error and Ctrl-C alike, and nothing else."""
+
+    engine: Engine
 
     def __init__(
         self, engine: Engine, progress: bool | None = False, memory: int | None = None
@@ -43,13 +63,13 @@ class Workspace:
         self._prefix = temporary_name("")
         self._numbers = itertools.count(1)
         self._scratch: list[str] = []
-        self._files = ExitStack()
+        self._closing = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._files:
+        with self._closing:
             self.progress.close()
             self.engine.release_snapshot(keep=False)
             while self._scratch:
@@ -65,7 +85,7 @@ class Workspace:
 
     @cached_property
     def folder(self) -> Path:
-        return Path(self._files.enter_context(tempfile.TemporaryDirectory(prefix="sqlmine-")))
+        return Path(self._closing.enter_context(tempfile.TemporaryDirectory(prefix="sqlmine-")))
 
     def rows(self, template: str, **parameters: object) -> list[Row]:
         return self.engine.rows(self.engine.render(template, **parameters))
@@ -74,8 +94,15 @@ class Workspace:
         [row] = self.rows(template, **parameters)
         return row
 
-    def store(self, template: str, **parameters: object) -> Table:
-        return self.store_select(Path(template).name, self.engine.render(template, **parameters))
+    def beside(self, engine: Engine, close: bool = False) -> "Workspace":
+        """A workspace in another engine, which ends with this one."""
+        if close:
+            self._closing.callback(engine.close)
+        return self._closing.enter_context(Workspace(engine))
+
+    def transform(self, label: str, select: str, function: Function) -> Table:
+        name = self._claim(label)
+        return Table(name, self.engine.transform(name, select, function))
 
     def store_select(self, label: str, select: str) -> Table:
         name = self._claim(label)
@@ -97,15 +124,19 @@ class Workspace:
         for part in parts:
             held.append(part)
             held_bytes += part.get_total_buffer_size()
-            if table or held_bytes > budget:
-                lent = self.expose(label, pa.concat_tables(held))
-                select = f"select * from {lent}"
-                table = self.append(table, select) if table else self.store_select(label, select)
-                self.drop(lent)
-                held.clear()
-        if table:
-            return table
-        return self.lend(label, pa.concat_tables(held))
+            if held_bytes > budget:
+                table, held_bytes = self._copy_in(label, held, table), 0
+        if not table:
+            return self.lend(label, pa.concat_tables(held))
+        return self._copy_in(label, held, table) if held else table
+
+    def _copy_in(self, label: str, held: list[pa.Table], table: Table | None) -> Table:
+        lent = self.expose(label, pa.concat_tables(held))
+        held.clear()
+        select = f"select * from {lent}"
+        table = self.append(table, select) if table else self.store_select(label, select)
+        self.drop(lent)
+        return table
 
     def lend(self, label: str, rows: pa.Table) -> Table:
         return Table(self.expose(label, rows), rows.num_rows, rows)

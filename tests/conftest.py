@@ -1,5 +1,10 @@
+import itertools
+import os
+
 import duckdb
 import pytest
+import servers
+import warehouses
 from click.testing import CliRunner
 from helpers import TEXTBOOK, create_lines
 from hypothesis import HealthCheck, settings
@@ -37,6 +42,84 @@ def db(tmp_path):
     with duckdb.connect(path) as con:
         create_lines(con, TEXTBOOK)
     return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    """A missing program skips its tests, except in CI."""
+    try:
+        return (yield)
+    except servers.Missing as missing:
+        (pytest.fail if os.environ.get("SQLMINE_REQUIRE_ALL") else pytest.skip)(str(missing))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process of the test run starts Spark, and takes all that needs it."""
+    for item in items:
+        if "spark" in item.name or "spark" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("spark"))
+
+
+@pytest.fixture(scope="session")
+def postgres_cluster():
+    with servers.postgres(fsync="off") as url:
+        yield url, itertools.count()
+
+
+@pytest.fixture
+def postgres_url(postgres_cluster):
+    """A new database, and a role with no special rights that may create tables in it."""
+    import psycopg
+
+    url, numbers = postgres_cluster
+    name = f"shop_{next(numbers)}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"create role {name} login")
+        admin.execute(f"create database {name} owner {name}")
+    return url.replace("postgres@/postgres", f"{name}@/{name}")
+
+
+@pytest.fixture
+def postgres(postgres_url):
+    import psycopg
+
+    with psycopg.connect(postgres_url, autocommit=True) as con:
+        warehouse = warehouses.Postgres(con)
+        warehouse.create_lines(TEXTBOOK)
+        yield warehouse
+
+
+@pytest.fixture(scope="session")
+def spark_session():
+    # On tiny tables, planning and compiling are all the time there is.
+    quick = {
+        "spark.sql.shuffle.partitions": 2,
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    }
+    with servers.spark(**quick) as session:
+        yield session
+
+
+@pytest.fixture
+def spark(spark_session):
+    warehouse = warehouses.Spark(spark_session)
+    warehouse.create_lines(TEXTBOOK)
+    yield warehouse
+    warehouse.clear()
+
+
+@pytest.fixture
+def duck(con):
+    return warehouses.DuckDB(con)
+
+
+@pytest.fixture(params=["duck", "postgres", "spark"])
+def warehouse(request):
+    """Each engine, with the textbook example as `lines`."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

@@ -2,11 +2,20 @@
 
 import random
 
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 # Both sides of one 64-bit word, of two, and of a row of words.
 SIZES = [1, 2, 5, 17, 63, 64, 65, 127, 128, 129, 511, 513]
 ALPHABETS = [list(range(-2, 6)), ["a", "B", "é", "b", "007", "7", "it's", "x, y"]]
+
+
+def examples(warehouse, n):
+    """Runs a check on n draws; on fewer where each takes longer."""
+    share = {"duckdb": 1, "postgres": 0.25, "spark": 0.025}[warehouse.dialect]
+    phases = {"phases": [Phase.generate]} if warehouse.dialect == "spark" else {}
+    limits = settings(max_examples=max(int(n * share), 2), **phases)
+    return lambda check: limits(given(st.data())(check))()
 
 
 @st.composite

@@ -3,7 +3,7 @@
 import oracle
 import pytest
 import strategies
-from helpers import LONG, TEXTBOOK, create_lines, found, rows, summary
+from helpers import LONG, TEXTBOOK, found, rows, summary
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,17 +20,19 @@ def way(request, monkeypatch):
     return algorithm
 
 
-@given(data=st.data(), baskets=strategies.baskets())
-def test_itemsets_and_rules_are_those_of_brute_force(con, way, data, baskets):
-    settings = data.draw(strategies.thresholds(oracle.all_counts(baskets), len(baskets)))
-    create_lines(con, baskets)
-    result = sqlmine.mine("lines", con, **LONG, algorithm=way, **settings)
-    assert found(result) == oracle.mine(baskets, **settings)
-    assert summary(result)["baskets"] == len(baskets)
-    through_view = con.sql(f"from {result.itemsets} order by items").to_arrow_table()
-    assert result.itemsets.to_arrow().schema == through_view.schema
-    assert sorted(rows(result.itemsets), key=lambda row: row["items"]) == through_view.to_pylist()
-    result.drop()
+def test_itemsets_and_rules_are_those_of_brute_force(warehouse, way):
+    @strategies.examples(warehouse, 60)
+    def check(data):
+        baskets = data.draw(strategies.baskets())
+        settings = data.draw(strategies.thresholds(oracle.all_counts(baskets), len(baskets)))
+        warehouse.create_lines(baskets)
+        result = sqlmine.mine("lines", warehouse.con, **LONG, algorithm=way, **settings)
+        assert found(result) == oracle.mine(baskets, **settings)
+        assert summary(result)["baskets"] == len(baskets)
+        through_view = result.itemsets.top(None, "items", ascending=True).to_arrow()
+        assert result.itemsets.to_arrow().schema == through_view.schema
+        assert sorted(rows(result.itemsets), key=lambda r: r["items"]) == through_view.to_pylist()
+        result.drop()
 
 
 @pytest.mark.parametrize("max_size", [99, 3])

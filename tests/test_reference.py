@@ -90,9 +90,9 @@ def test_wholesale_invoices_are_pointed_out():
 
 @pytest.mark.filterwarnings("ignore:Nothing is frequent")
 @pytest.mark.parametrize("case", expected("edge_cases.json", "{case}"))
-def test_edge_cases(case, algorithm):
+def test_edge_cases(case, warehouse, algorithm):
     baskets = [group["items"] for group in case["baskets"] for _ in range(group["times"])]
-    result = sqlmine.mine(baskets, **case["arguments"], algorithm=algorithm)
+    result = sqlmine.mine(baskets, warehouse.con, **case["arguments"], algorithm=algorithm)
     assert summary(result)["baskets"] == case["n"]
     assert itemsets_of(result) == {tuple(items): count for items, count in case["itemsets"]}
     assert {sides: counts[0] for sides, counts in rules_of(result).items()} == {

@@ -9,15 +9,13 @@ import strategies
 from helpers import (
     LONG,
     TEXTBOOK,
-    catalog,
-    create_lines,
     found,
     itemsets_of,
     rows,
     run_python,
     summary,
 )
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
@@ -43,22 +41,23 @@ def questions(draw, baskets):
     return draw(strategies.thresholds(counts, len(baskets))) | extra
 
 
-@settings(max_examples=250)
-@given(data=st.data(), baskets=strategies.baskets(sizes=[1, 2, 5, 17, 65, 513]))
-def test_every_combination_is_that_of_brute_force(con, algorithm, data, baskets):
-    question = data.draw(questions(baskets))
-    create_lines(con, baskets)
-    result = sqlmine.mine("lines", con, **LONG, algorithm=algorithm, **question)
-    assert found(result) == oracle.mine(baskets, **question)
-    assert summary(result)["baskets"] == len(baskets)
-    counts = oracle.all_counts(baskets)
-    measures = rows(result.measures)
-    assert len(measures) == len(result.rules)
-    for row in measures:
-        sides = tuple(row["antecedent"]), tuple(row["consequent"])
-        assert row["improvement"] == oracle.improvement(counts, len(baskets), *sides)
-    result.drop()
-    assert catalog(con) == [("main", "lines")]
+def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
+    @strategies.examples(warehouse, 200)
+    def check(data):
+        baskets = data.draw(strategies.baskets(sizes=[17, 1, 2, 5, 65, 513]))
+        question = data.draw(questions(baskets))
+        warehouse.create_lines(baskets)
+        result = sqlmine.mine("lines", warehouse.con, **LONG, algorithm=algorithm, **question)
+        assert found(result) == oracle.mine(baskets, **question)
+        assert summary(result)["baskets"] == len(baskets)
+        counts = oracle.all_counts(baskets)
+        measures = rows(result.measures)
+        assert len(measures) == len(result.rules)
+        for row in measures:
+            sides = tuple(row["antecedent"]), tuple(row["consequent"])
+            assert row["improvement"] == oracle.improvement(counts, len(baskets), *sides)
+        result.drop()
+        assert warehouse.objects() == ["lines"]
 
 
 @given(

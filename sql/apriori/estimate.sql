@@ -1,7 +1,8 @@
 -- One row: about how many rows each way of counting pairs would join.
 {% set baskets = data.baskets %}
 with shares as (
-    select lines, least({{ ratio('lines', [baskets.span, 1] | max) }}, 1) as share
+    -- An item in half the baskets is in every word; a higher share would only underflow.
+    select lines, least({{ ratio('lines', [baskets.span, 1] | max) }}, 0.5) as share
     from {{ data.dictionary }}
 )
 select

@@ -6,7 +6,7 @@ with counts as (
 )
 select count
 from (
-    select count, sum(sum(itemsets)) over (order by count desc) as so_far from counts group by count
+    select count, sum(sum(itemsets)) over ({{ one_partition('count') }}order by count desc) as so_far from counts group by count
 ) as running
 where so_far >= {{ keep }}
 order by count desc

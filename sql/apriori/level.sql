@@ -1,15 +1,26 @@
--- One row per counted itemset: its parent, with one more item. The row stands for those items
--- with any subset of its optional items, all of which have the same count.
+-- One row per counted itemset: its parent, with one more item. The row stands for its codes
+-- with any subset of its optional codes, all of which have the same count.
 with counts as (
-    select counts.*, counts.count = parents.count as perfect, parents.items, parents.optional
-    from (select * from {{ counts }} as counts{{ ' limit %d' % limit if limit }}) as counts
+    select
+        counts.*,
+        counts.count = parents.count as perfect,
+        parents.codes,
+        parents.optional
+    from (
+        select counts.*, dictionary.code
+        from {{ counts }} as counts
+        join {{ dictionary }} as dictionary on dictionary.rank = counts.item
+{% if limit %}
+        {{ stop_after(limit) }}
+{% endif %}
+    ) as counts
     join {{ parents }} as parents on parents.id = counts.parent
 ),
 -- Items in every basket of the parent become optional for its other children.
 set_aside as (
     select
         parent,
-        {{ first(collect('item'), max_optional ~ ' - min(' ~ length('optional') ~ ')') }} as items
+        {{ first(collect('code'), max_optional ~ ' - min(' ~ length('optional') ~ ')') }} as codes
     from counts
     where perfect
     group by parent
@@ -17,20 +28,20 @@ set_aside as (
 children as (
     select
         counts.*,
-        set_aside.items as new_optional,
-        not (perfect and {{ contains('set_aside.items', 'item') }}) as extendable
+        coalesce(set_aside.codes, {{ no_integers() }}) as new_optional,
+        not (perfect and {{ contains('set_aside.codes', 'code') }}) as extendable
     from counts
     left join set_aside on set_aside.parent = counts.parent
 )
 select
-    case when parent = 0 then item else cast(row_number() over () as integer) end as id,
+    case when parent = 0 then item else {{ row_id() }} end as id,
     parent,
     sibling,
     item,
     count,
     perfect,
     extendable,
-    {{ append('items', 'item') }} as items,
+    {{ append('codes', 'code') }} as codes,
     -- Each subset of the items set aside belongs to the row of its greatest item.
-    {{ concat('optional', filtered('new_optional', 'extendable or x < item')) }} as optional
+    {{ concat('optional', filtered('new_optional', 'extendable or x < code')) }} as optional
 from children

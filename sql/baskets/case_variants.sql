@@ -1,7 +1,10 @@
 -- The commonest few items that are spelled in several letter cases: two spellings of each.
-select min(spelling) as one, max(spelling) as other, count(*) over () as items
-from (select {{ exact_text('cast(item as varchar)') }} as spelling, lines from {{ item_rows }}) as items
-group by lower(spelling)
-having count(*) > 1
-order by sum(lines) desc, one asc
+select one, other, count(*) over ({{ one_partition('lines') }}) as items
+from (
+    select min(spelling) as one, max(spelling) as other, sum(lines) as lines
+    from (select {{ exact_text(cast('item', 'text')) }} as spelling, lines from {{ item_rows }}) as items
+    group by {{ lower_case('spelling') }}
+    having count(*) > 1
+) as variants
+order by lines desc, one asc
 limit 3

@@ -2,7 +2,7 @@
 select
     {{ lines.keys | join(', ') }},
 {% if numbered %}
-    cast(row_number() over () - 1 as integer) as basket,
+    {{ row_id() }} - 1 as basket,
 {% endif %}
     count(*) as lines
 from {{ lines.relation }} as source

@@ -1,13 +1,37 @@
-{# The expressions that DuckDB spells its own way. #}
+{# The expressions that DuckDB spells its own way. Every dialect has these macros. #}
+
+{# Types #}
+{% macro cast(value, type) %}cast({{ value }} as {{ {'text': 'varchar', 'texts': 'varchar[]'}.get(type, type) }}){% endmacro %}
+{% macro try_cast(value, type) %}try_cast({{ value }} as {{ type }}){% endmacro %}
+{% macro try_number(text) %}try_cast({{ text }} as double){% endmacro %}
+{% macro utc_now() %}timezone('UTC', now()){% endmacro %}
 
 {# Numbers #}
 {% macro ratio(top, bottom) %}cast({{ top }} as double) / {{ bottom }}{% endmacro %}
 {% macro product(left, right) %}(cast({{ left }} as double) * {{ right }}){% endmacro %}
 {% macro quotient(top, bottom) %}({{ top }} // {{ bottom }}){% endmacro %}
-{% macro series(start, stop) %}range({{ start }}, {{ stop }}){% endmacro %}
+{% macro is_nan(number) %}isnan({{ number }}){% endmacro %}
+{% macro numbers_below(stop) %}unnest(range({{ stop }})){% endmacro %}
 
-{# Text compares and sorts by code point, whatever the column's collation. #}
+{# Rows. Ids are distinct, from 1, and mostly consecutive. A run is stopped after a limit only
+   to save work. The other two open a window that has no partition or no order. #}
+{% macro row_id() %}cast(row_number() over () as integer){% endmacro %}
+{% macro stop_after(rows) %}limit {{ rows }}{% endmacro %}
+{% macro one_partition(number) %}{% endmacro %}
+{% macro any_order(column) %}{% endmacro %}
+{% macro fail(message) %}error({{ message }}){% endmacro %}
+
+{# Text compares and sorts by code point, whatever the column's collation. An item's kind is none
+   in a script, which is written without a look at the table. #}
 {% macro exact_text(text) %}{{ text }} collate "C"{% endmacro %}
+{% macro lower_case(text) %}lower({{ text }}){% endmacro %}
+{% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item }}{% endmacro %}
+{% macro item_order(kind) -%}
+{% if kind == 'enum' %}cast(item as varchar) collate "C" asc
+{%- elif kind %}item asc
+{%- else %}case when regexp_matches(typeof(item), '^(VARCHAR|ENUM)') then cast(item as varchar) end collate "C" asc, item asc
+{%- endif %}
+{%- endmacro %}
 
 {# Words of 64 bits #}
 {% macro word_with_bit(position) %}(1::ubigint << ({{ position }})::ubigint){% endmacro %}
@@ -16,8 +40,11 @@
 {% macro random_key(code, seed) %}hash(xor({{ code }}::bigint, {{ seed }})){% endmacro %}
 
 {# Arrays. A lambda's element is `x`, and its position from 1 is `i`. #}
+{% macro array_of(elements) %}array[{{ elements }}]{% endmacro %}
 {% macro no_integers() %}[]::integer[]{% endmacro %}
+{% macro any_length(array, type) %}{{ array }}{{ '[:]' if not type.endswith('[]') }}{% endmacro %}
 {% macro length(array) %}len({{ array }}){% endmacro %}
+{% macro element(array, position) %}({{ array }})[{{ position }}]{% endmacro %}
 {% macro append(array, element) %}list_append({{ array }}, {{ element }}){% endmacro %}
 {% macro concat(left, right) %}list_concat({{ left }}, {{ right }}){% endmacro %}
 {% macro contains(array, element) %}list_contains({{ array }}, {{ element }}){% endmacro %}
@@ -32,7 +59,22 @@
 {% macro joined(array) %}array_to_string({{ array }}, ', '){% endmacro %}
 {% macro collect(element, order=none) %}list({{ element }}{{ ' order by ' ~ order ~ ' asc' if order }}){% endmacro %}
 {% macro explode(array) %}unnest({{ array }}){% endmacro %}
+{% macro explode_or_null(array) %}unnest(case when len({{ array }}) > 0 then {{ array }} else [null] end){% endmacro %}
 {% macro split(text, separator) %}string_split({{ text }}, {{ separator }}){% endmacro %}
+{% macro listed(text) %}try_cast('[' || {{ text }} || ']' as varchar[]){% endmacro %}
+
+{# Some columns of each itemset, and arrays of what a dictionary says of its codes. #}
+{% macro decoded(itemsets, columns, dictionary, arrays) -%}
+select {{ columns | join(', ') }}{% for name in arrays %}, list_select({{ name }}_by_code, codes) as {{ name }}{% endfor %}
+
+from {{ itemsets }} as itemsets
+cross join (
+    select {% for name, column in arrays.items() %}{{ collect(column, 'code') }} as {{ name }}_by_code{{ ', ' if not loop.last }}{% endfor %} from {{ dictionary }} as dictionary
+) as dictionary
+{%- endmacro %}
+
+{# Scratch tables #}
+{% macro create_scratch(name) %}create temp table {{ name }} as{% endmacro %}
 
 {# A cell without the blanks around it; NULL if nothing is left. Looking first is quicker on each
    row, but too slow to plan for hundreds of columns. #}

@@ -1,10 +1,10 @@
 -- One row per item and each of its {{ n }} best partners.
 {% from 'measures.sql' import leverage, lift %}
 with singles as (
-    select codes[1] as code, count from {{ itemsets }} as itemsets where {{ length('codes') }} = 1
+    select {{ element('codes', 1) }} as code, count from {{ itemsets }} as itemsets where {{ length('codes') }} = 1
 ),
 directed as (
-    select codes[side] as code, codes[3 - side] as partner, count
+    select {{ element('codes', 'side') }} as code, {{ element('codes', '3 - side') }} as partner, count
     from {{ itemsets }} as itemsets
     cross join (values (1), (2)) as sides (side)
     where {{ length('codes') }} = 2 and count >= {{ min_count }}

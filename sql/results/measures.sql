@@ -11,7 +11,7 @@ select
     excess / nullif(greatest({{ product(n, 'no_antecedent') }}, {{ product(a, '(consequent_count - count)') }}), 0) as zhang,
     case
         when discordant > 0 then concordant / discordant
-        when concordant > 0 then cast('Infinity' as double)
+        when concordant > 0 then {{ cast("'Infinity'", 'double') }}
     end as odds_ratio,
     excess / sqrt(margins) as phi,
     2 * excess / nullif({{ product(a, 'no_consequent') }} + {{ product(c, 'no_antecedent') }}, 0) as kappa,

@@ -5,8 +5,8 @@ where true
 {% if used_up %}
     and not {{ overlaps('names', used_up | literal) }}
 {% endif %}
-{% if picked %}
-    and not {{ contains(picked | literal, 'names') }}
-{% endif %}
+{% for names in picked %}
+    and names <> {{ names | literal }}
+{% endfor %}
 order by place asc
 limit 1

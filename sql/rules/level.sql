@@ -3,4 +3,6 @@ select splits.*
 from {{ splits }} as splits
 join {{ ids }} as antecedents on antecedents.id = splits.antecedent
 where {{ ratio('splits.count', 'antecedents.count') }} >= {{ settings.min_confidence | literal }}
-limit {{ limit }}
+{% if limit %}
+{{ stop_after(limit) }}
+{% endif %}

@@ -7,6 +7,6 @@ select
     count as antecedent_count,
     count as consequent_count,
     baskets,
-    cast(null as double) as simpler_confidence
+    {{ cast('null', 'double') }} as simpler_confidence
 from {{ itemsets }} as itemsets
 where false

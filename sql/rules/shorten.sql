@@ -3,6 +3,6 @@ select
     antecedent,
     consequent,
     confidence,
-    {{ xor('antecedent', random_key('codes[position]', seed)) }} as shorter
+    {{ xor('antecedent', random_key(element('codes', 'position'), seed)) }} as shorter
 from {{ rules }} as rules
 cross join (values {% for position in range(1, size + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)

@@ -9,19 +9,12 @@ with rules as (
 {{ '    union all' if not loop.last }}
 {% endfor %}
 ),
-items as (
-    select {{ collect('item', order='code') }} as by_code from {{ dictionary }}
-),
 {% for side in ('antecedent', 'consequent') %}
+{% set itemsets = ids if side == 'antecedent' else '(select * from %s where size <= %d)' % (ids, levels | length) %}
 {{ side }}s as (
     select id, codes, count, items, {{ joined('items') }} as text
     from (
-        select id, codes, count, {{ elements_at('by_code', 'codes') }} as items
-        from {{ ids }}
-        cross join items
-{% if side == 'consequent' %}
-        where size <= {{ levels | length }}
-{% endif %}
+        {{ decoded(itemsets, ['id', 'codes', 'count'], dictionary, {'items': 'item'}) | indent(8) }}
     ) as decoded
 ),
 {% endfor %}
@@ -33,7 +26,7 @@ counted as (
         rules.count,
         antecedents.count as antecedent_count,
         consequents.count as consequent_count,
-        cast({{ baskets }} as bigint) as baskets,
+        {{ cast(baskets, 'bigint') }} as baskets,
         antecedents.id as antecedent_id,
         consequents.id as consequent_id,
         antecedents.codes as antecedent_codes,

@@ -2,7 +2,7 @@
 select id as itemset, size, count, id as parent, code, {{ xor('id', random_key('code', seed)) }} as antecedent
 from (
     -- A join with the positions, unlike unnest, tells the planner that this side is the larger.
-    select id, size, count, codes[position] as code
+    select id, size, count, {{ element('codes', 'position') }} as code
     from {{ source }}
     cross join (values {% for position in range(1, largest + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
     where size > 1 and position <= size{{ ' and ' ~ condition if condition }}

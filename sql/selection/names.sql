@@ -1,5 +1,5 @@
 -- One row per item, as text.
-select cast(item as varchar) as name
+select {{ cast('item', 'text') }} as name
 from {{ relation }} as lines
 where item is not null
 group by item

@@ -1,13 +1,10 @@
 -- The same itemsets. Those that are not kept were counted in only some baskets, so count them in all.
-with others as materialized (
-    select row_number() over () as itemset, codes from {{ itemsets }} as itemsets where not kept
-),
-members as (
-    select itemset, {{ length('codes') }} as size, {{ explode('codes') }} as code from others
+with members as (
+    select itemset, {{ length('codes') }} as size, {{ explode('codes') }} as code from {{ others }}
 ),
 -- Only the words of an itemset's rarest item can hold it.
 rarest as (
-    select itemset, min_by(code, words) as code
+    select itemset, min(words * 2147483648 + code) % 2147483648 as code
     from members
     join (select id as code, count(*) as words from {{ words }} group by id) as spread using (code)
     group by itemset
@@ -26,7 +23,7 @@ shared as (
     having count(*) = min(size)
 )
 select codes, cast(sum(baskets) as bigint) as count
-from others
+from {{ others }}
 join shared using (itemset)
 group by itemset, codes
 union all

@@ -3,6 +3,6 @@ select
     codes,
     count,
     kept and row_number() over (
-        order by kept desc, count desc, {{ length('codes') }} asc, codes asc
+        {{ one_partition('count') }}order by kept desc, count desc, {{ length('codes') }} asc, codes asc
     ) <= {{ k }} as kept
 from {{ itemsets }} as itemsets

@@ -1,7 +1,7 @@
 -- One row per cell, as the item column=value. Numbers fall into at most {{ bins }} ranges of about
 -- equal numbers of rows, named by their lowest and highest value.
 {% from 'sources/macros.sql' import key_names, spelled %}
-{% macro shown(number) %}regexp_replace(cast({{ number }} as varchar), '\.0$', ''){% endmacro %}
+{% macro shown(number) %}regexp_replace({{ cast(number, 'text') }}, '[.]0$', ''){% endmacro %}
 {% for column in columns %}
 {% set cell, prefix = 'cell_' ~ loop.index, (titles[column] ~ '=') | literal %}
 {% if column.name in spellings or column.kind in ('integer', 'number') %}
@@ -19,15 +19,15 @@ left join (
             cell,
             number,
             case
-                when max(place) over () <= {{ bins }} then place
-                else floor({{ ratio('(below + up_to) * ' ~ bins, '(2 * sum(cells) over ())') }})
+                when max(place) over ({{ one_partition('cells') }}) <= {{ bins }} then place
+                else floor({{ ratio('(below + up_to) * ' ~ bins, '(2 * sum(cells) over (' ~ one_partition('cells') ~ '))') }})
             end as bin
         from (
             select
                 *,
-                dense_rank() over (order by number asc) as place,
-                sum(cells) over (order by number asc) as up_to,
-                sum(cells) over (order by number asc) - sum(cells) over (partition by number) as below
+                dense_rank() over ({{ one_partition('cells') }}order by number asc) as place,
+                sum(cells) over ({{ one_partition('cells') }}order by number asc) as up_to,
+                sum(cells) over ({{ one_partition('cells') }}order by number asc) - sum(cells) over (partition by number) as below
             from (
                 select
                     {{ cell }} as cell,
@@ -36,13 +36,13 @@ left join (
                 from {{ rows }}
                 group by {{ cell }}
             ) as counted
-            where not isnan(number)
+            where not {{ is_nan('number') }}
         ) as ordered
     ) as binned
     window bin as (partition by bin)
 ) as ranges on ranges.cell = source.{{ cell }}
 {% else %}
-select {{ key_names(keys) }}, {{ exact_text('(' ~ prefix ~ ' || cast(' ~ cell ~ ' as varchar))') }} as item
+select {{ key_names(keys) }}, {{ exact_text('(' ~ prefix ~ ' || ' ~ cast(cell, 'text') ~ ')') }} as item
 from {{ rows }}
 {% endif %}
 {{ 'union all' if not loop.last }}

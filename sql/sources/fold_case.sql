@@ -3,7 +3,7 @@ with spellings as (
     select
         item,
         first_value(item) over (
-            partition by lower(cast(item as varchar)) order by count(*) desc, item asc
+            partition by {{ lower_case(cast('item', 'text')) }} order by count(*) desc, item asc
         ) as commonest
     from {{ lines.relation }} as lines
     group by item

@@ -2,5 +2,5 @@
 {% from 'sources/macros.sql' import key_columns %}
 select
     {{ key_columns(keys) }},
-    {{ exact_text(item.name | identifier) if item.kind == 'text' else item.name | identifier }} as item
+    {{ plain_item(item.name | identifier, item.kind) }} as item
 from {{ rows }} as source

@@ -1,6 +1,6 @@
 {# The basket keys of a row: the columns that were named, or else the row's number. #}
 {% macro key_columns(keys) -%}
-{% for key in keys %}{{ key.name | identifier }} as key_{{ loop.index }}{{ ', ' if not loop.last }}{% else %}row_number() over () as key_1{% endfor %}
+{% for key in keys %}{{ key.name | identifier }} as key_{{ loop.index }}{{ ', ' if not loop.last }}{% else %}{{ row_id() }} as key_1{% endfor %}
 {%- endmacro %}
 
 {% macro key_names(count) -%}
@@ -29,4 +29,9 @@ try_strptime(translate({{ text }}, '-.', '//'), [
 {%- endmacro %}
 
 {# A one-hot cell of text as a quantity, if it is one. #}
-{% macro quantity(text) %}try_cast(replace({{ text }}, ',', '.') as double){% endmacro %}
+{% macro quantity(text) %}{{ try_number("replace(%s, ',', '.')" % text) }}{% endmacro %}
+
+{% macro cells_as_text(columns) -%}
+{% set cells %}{% for column in columns %}{{ cast(column.name | identifier, 'text') }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+{{ array_of(cells) }}
+{%- endmacro %}

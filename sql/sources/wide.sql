@@ -2,5 +2,5 @@
 {% from 'sources/macros.sql' import key_columns %}
 select
     {{ key_columns(keys) }},
-    array[{{ columns | map(attribute='name') | map('identifier') | join(', ') }}] as items
+    {{ array_of(columns | map(attribute='name') | map('identifier') | join(', ')) }} as items
 from {{ rows }} as source

@@ -18,6 +18,7 @@ from sqlmine.cli.printing import (
     showing_sql,
     tell,
 )
+from sqlmine.dialect import DIALECTS
 from sqlmine.partners import ORDERS
 from sqlmine.results.highlights import ALPHA
 
@@ -102,7 +103,7 @@ def derive(stored: str, con: str, **arguments: Any) -> None:
 
 
 def _check_storing(arguments: dict[str, Any]) -> None:
-    if "name" in arguments and "con" not in arguments:
+    if "name" in arguments and not {"con", "into"} & set(arguments):
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
 
 
@@ -173,6 +174,22 @@ def profile(source: str, format: str = "table", **arguments: Any) -> None:
 
 
 @main.command()
+@click.argument("source")
+@click.option("--dialect", type=click.Choice(DIALECTS), help="Default: duckdb.")
+@options.basket_and_item(required=True)
+@options.where
+@click.option("--max-size", type=int, required=True, help="Most items in an itemset.")
+@options.least
+@options.side_caps
+@options.exclude
+@click.option("--name", help="The prefix of the views. Default: mined.")
+@options.switch("--select", help="A single SELECT of the rules, such as a dbt model.")
+def sql(source: str, **arguments: Any) -> None:
+    """Print SQL that mines SOURCE, a table or a SELECT, with no Python."""
+    click.echo(sqlmine.to_sql(source, **arguments), nl=False)
+
+
+@main.command()
 @options.viewing
 @options.switch("--significant", help="Only the rules that chance does not explain.")
 @click.option("--alpha", type=options.fraction, help=f"For --significant. Default: {ALPHA}.")
@@ -212,7 +229,7 @@ def _view(
 
 @main.command("list")
 @options.database(required=True)
-@click.option("--schema", help="Default: main.")
+@click.option("--schema", help="Default: the current one.")
 def list_(con: str, schema: str | None = None) -> None:
     """List the stored results."""
     for name in sqlmine.list_results(con, schema):

@@ -44,12 +44,27 @@ def items(flag: str, help: str) -> Callable[[F], F]:
 
 
 def database(required: bool) -> Callable[[F], F]:
-    return click.option("--db", "con", metavar="FILE", required=required, help="A DuckDB file.")
+    return click.option(
+        "--db",
+        "con",
+        metavar="FILE|URL",
+        required=required,
+        envvar="SQLMINE_DB",
+        help="A DuckDB file, or a URL such as postgresql://host/shop.",
+    )
 
 
+def basket_and_item(required: bool) -> Callable[[F], F]:
+    column: dict[str, Any] = {"metavar": "COLUMN", "required": required}
+    return group(
+        click.option("--basket", multiple=True, **column, help="The basket key; repeatable."),
+        click.option("--item", **column, help="The column of items."),
+    )
+
+
+where = click.option("--where", metavar="SQL", help="A condition on the source's rows.")
 reading = group(
-    click.option("--basket", multiple=True, metavar="COLUMN", help="The basket key; repeatable."),
-    click.option("--item", metavar="COLUMN", help="The column of items."),
+    basket_and_item(required=False),
     click.option("--layout", type=click.Choice(LAYOUTS), help="How the source holds baskets."),
     click.option("--columns", multiple=True, help="For layouts with several; repeatable."),
     click.option("--separator", type=character, help="Between the items of a list or a line."),
@@ -58,22 +73,28 @@ reading = group(
     click.option("--encoding", help="A text file's encoding. Default: detected."),
     click.option("--sheet", help="A workbook's sheet, by name or number."),
     switch("--fold-case", help="Merge items that differ only in letter case."),
-    click.option("--where", metavar="SQL", help="A condition on the source's rows."),
+    where,
     click.option("--max-basket-size", type=int, help="Leave out baskets with more items."),
 )
-thresholds = group(
+least = group(
     click.option("--min-support", type=fraction, help="Share of the baskets: 0.01 or 1%."),
     click.option("--min-count", type=int, help="Number of baskets."),
     click.option("--min-confidence", type=fraction, help="The least confidence."),
     click.option("--min-lift", type=float, help="The least lift."),
+)
+thresholds = group(
+    least,
     click.option("--max-results", type=int, help=f"Refuse more than this: {MAX_RESULTS:,}."),
 )
 max_size = click.option("--max-size", type=int, help="Most items in an itemset.")
+side_caps = group(
+    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
+    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+)
 rule_choice = group(
     click.option("--top-k", type=int, help=f"The k commonest rules. Default: {DEFAULT_TOP_K:,}."),
     max_size,
-    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
-    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+    side_caps,
     items("--antecedent", help="The left holds at least one of these"),
     items("--consequent", help="The right holds only these"),
 )
@@ -82,8 +103,10 @@ kind = group(
     click.option("--rules/--no-rules", default=None, help="Find rules, or itemsets only."),
 )
 algorithm = click.option("--algorithm", type=click.Choice(ALGORITHMS), help="Default: auto.")
+exclude = items("--exclude", help="Leave this item out")
 mining = group(
-    items("--exclude", help="Leave this item out"),
+    click.option("--into", metavar="FILE", help="Only read --db, and work in this DuckDB file."),
+    exclude,
     click.option("--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."),
 )
 storing = group(

@@ -74,7 +74,8 @@ class Printer:
             if printer.format == "table":
                 raise UsageError("A table is for the terminal. Leave out --format or --output.")
             check_target(printer.output, printer.format)
-            inputs = [source, *glob.glob(source, recursive=True), arguments.get("con", "")]  # noqa: PTH207
+            inputs = [source, *glob.glob(source, recursive=True)]  # noqa: PTH207
+            inputs += [arguments.get(name, "") for name in ("con", "into")]
             inputs += ["/dev/stdin"] if source == "-" else []
             if any(_same_file(printer.output, path) for path in inputs):
                 raise SqlmineError(f"{printer.output} is the input. Choose another --output.")

@@ -1,22 +1,33 @@
 """What sqlmine asks of a database. An engine runs SQL and moves Arrow; it knows no algorithm."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyarrow as pa
 
-from sqlmine import templates
+from sqlmine.dialect import Dialect
 
 T = TypeVar("T")
 Row = dict[str, Any]
-Kind = Literal["integer", "number", "boolean", "text", "enum", "list", "nested", "other"]
+Kind = Literal["integer", "number", "boolean", "text", "enum", "list", "nested", "other", ""]
+Consumer = Callable[[Iterator[pa.RecordBatch]], T]
+Objects = dict[str, tuple[str, str | None]]  # name -> (table or view, comment)
+
+BATCH_ROWS = 1 << 17
+# The comment on an object is the record that it is ours. One that a user creates under the same
+# name, even in place of ours, does not have it.
+OWNED = "Made by sqlmine"
+
+log = logging.getLogger("sqlmine.sql")
 
 
 class Column(NamedTuple):
     name: str
     type: str
-    kind: Kind
+    kind: Kind  # empty in a script, which does not look at the table
 
 
 class Schema(NamedTuple):
@@ -30,39 +41,92 @@ class Resources(NamedTuple):
     memory: int
 
 
-class Engine(ABC):
-    dialect: str
-    con: Any
+class Function(NamedTuple):
+    """Python code over a SELECT's rows, which it gets in any portions."""
 
-    def render(self, template: str, **parameters: object) -> str:
-        return templates.render(self.dialect, template, **parameters)
+    call: Callable[[pa.Table], pa.Table]
+    makes: pa.Schema
+    by: tuple[str, ...] = ()  # on a distributed engine: a portion is one group of these columns
 
-    def subquery(self, template: str, **parameters: object) -> str:
-        """A template as a relation that other templates select from."""
-        return f"(\n{self.render(template, **parameters)}\n)"
 
-    def count(self, relation: str) -> int:
-        return int(self.rows(self.render("results/count", relation=relation))[0]["count"])
+class Reader(ABC):
+    """A connection that rows can be read from."""
 
     @abstractmethod
-    def rows(self, sql: str) -> list[Row]:
-        """Run a statement whose answer is small."""
+    def identifier(self, *parts: str) -> str:
+        """A name, quoted."""
+
+    @abstractmethod
+    def find_table(self, name: str) -> tuple[str, bool] | None:
+        """The table or view of that name as SQL, and whether it may be a view."""
+
+    @abstractmethod
+    def table_hint(self) -> str:
+        """What to tell someone whose table was not found."""
 
     @abstractmethod
     def arrow(self, select: str) -> pa.Table:
         """Fetch a whole SELECT."""
 
     @abstractmethod
-    def stream(self, select: str, consume: Callable[[Iterator[pa.RecordBatch]], T]) -> T:
+    def stream(self, select: str, consume: Consumer[T]) -> T:
         """Hand a SELECT to `consume` in batches."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Close the connection, if sqlmine opened it."""
+
+
+class Engine(Dialect, Reader):
+    """A connection in which the work is done and results are kept."""
+
+    con: Any
+    origin: Reader | None = None  # where tables are read from, if not here
+    in_process = False  # whether it shares Python's memory
+    distributed = False  # whether Python functions run where its rows are
+    slowness = 1.0  # of Apriori, beside DuckDB's
+
+    def count(self, relation: str) -> int:
+        return int(self.rows(self.render("results/count", relation=relation))[0]["count"])
+
+    def table_hint(self) -> str:
+        names = sorted(self.objects(self.schema([])))
+        if not names:
+            return "For a table, pass its database as con."
+        return f"Tables here: {', '.join(names[:30])}{' and more' if names[30:] else ''}."
+
+    def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
+        """Stream a SELECT of `basket` and `item`, both 32-bit integers from 0."""
+        return self.stream(select, consume)
+
+    def transform(self, name: str, select: str, function: Function) -> int:
+        """Keep what a function makes of the rows under a temporary name, and count that."""
+        assert not function.by
+        table = function.call(self.arrow(select))
+        self.expose(name, table)
+        return int(table.num_rows)
+
+    def known_as(self, name: str) -> str:
+        """What the catalog makes of a name: two are the same if these are."""
+        return name.lower()
+
+    def check_name(self, name: str) -> None:
+        """Refuse a name that no table can have."""
+
+    def require_scratch(self) -> None:
+        """Refuse a connection on which no temporary table can be made."""
+
+    def name_in_view(self, schema: Schema, name: str) -> str:
+        """How a stored view refers to a table beside it."""
+        return self.identifier(schema.catalog, schema.name, name)
+
+    @abstractmethod
+    def rows(self, sql: str) -> list[Row]:
+        """Run a statement whose answer is small."""
 
     @abstractmethod
     def columns(self, select: str) -> list[Column]:
         """Describe a SELECT without running it."""
-
-    @abstractmethod
-    def find_table(self, name: str) -> tuple[str, bool] | None:
-        """The table or view of that name as SQL, and whether it may be a view."""
 
     @abstractmethod
     def store(self, name: str, select: str) -> int:
@@ -73,7 +137,7 @@ class Engine(ABC):
         """Add rows to a temporary table, and return their number."""
 
     @abstractmethod
-    def expose(self, name: str, data: object) -> None:
+    def expose(self, name: str, data: Any) -> None:
         """Make data in Python's memory readable under a temporary name."""
 
     @abstractmethod
@@ -89,8 +153,8 @@ class Engine(ABC):
         """Refuse a connection on which a failure of ours would lose the caller's work."""
 
     @abstractmethod
-    def hold_snapshot(self) -> None:
-        """Let the next statements all see the same data, whatever others write meanwhile."""
+    def hold_snapshot(self) -> bool:
+        """Let the next statements all see the same data, if that can be done."""
 
     @abstractmethod
     def release_snapshot(self, keep: bool = True) -> None:
@@ -101,23 +165,35 @@ class Engine(ABC):
         """The schema that these leading parts of a name point to."""
 
     @abstractmethod
-    def objects(self, schema: Schema) -> dict[str, tuple[str, str | None]]:
-        """The tables and views of a schema: lower-case name -> (kind, comment)."""
+    def objects(self, schema: Schema, prefix: str = "") -> Objects:
+        """The tables and views of a schema, by `known_as`: at least those with this prefix."""
 
     @abstractmethod
-    def publish(
-        self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str], comment: str
-    ) -> None:
-        """Create or replace these tables and views, all or none."""
+    def changing(self, schema: Schema, prefix: str) -> AbstractContextManager[None]:
+        """A block whose changes to a stored result happen all or none, and one run at a time."""
 
     @abstractmethod
+    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
+        """Create or replace these tables and views, and mark them as ours."""
+
     def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
-        """Drop these tables and views, all or none."""
+        for name, kind in kinds.items():
+            self.rows(f"drop {kind} {self.identifier(schema.catalog, schema.name, name)}")
+
+    def _publishing(
+        self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str], **more: object
+    ) -> str:
+        tables, views = (
+            {self.identifier(schema.catalog, schema.name, name): sql for name, sql in some.items()}
+            for some in (tables, views)
+        )
+        template = f"dialects/{self.dialect}/publish"
+        return self.render(template, tables=tables, views=views, comment=OWNED, **more)
 
     @abstractmethod
     def resources(self) -> Resources:
-        """The threads and bytes that the work may use."""
+        """The threads and bytes that FP-Growth may use."""
 
-    @abstractmethod
-    def close(self) -> None:
-        """Close the connection, if sqlmine opened it."""
+
+def no_schema(qualifiers: list[str]) -> str:
+    return f'There is no schema "{".".join(qualifiers)}". Create it, or name another.'

@@ -1,23 +1,34 @@
 """DuckDB as an engine."""
 
-import logging
 import re
+import secrets
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, Self
 
 import duckdb
 import pyarrow as pa
 
-from sqlmine.engines.base import Column, Engine, Kind, Resources, Row, Schema
+from sqlmine.engines.base import (
+    BATCH_ROWS,
+    Column,
+    Consumer,
+    Engine,
+    Kind,
+    Objects,
+    Resources,
+    Row,
+    Schema,
+    T,
+    log,
+    no_schema,
+)
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.interrupts import run_all
-from sqlmine.quoting import identifier, literal, split_name
+from sqlmine.quoting import spellings
 
-T = TypeVar("T")
-_log = logging.getLogger("sqlmine.sql")
-
-_BATCH_ROWS = 1 << 17
 _KINDS: dict[Kind, str] = {
     "integer": "u?(tiny|small|big)int|u?integer",
     "number": "u?hugeint|bignum|float|double|decimal",
@@ -37,10 +48,11 @@ _BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "P
 
 
 class DuckDB(Engine):
-    dialect = "duckdb"
     con: duckdb.DuckDBPyConnection
+    in_process = True
 
     def __init__(self, con: duckdb.DuckDBPyConnection, owned: bool) -> None:
+        super().__init__("duckdb")
         self.con = con
         self._owned = owned
         self._in_transaction = False
@@ -50,9 +62,16 @@ class DuckDB(Engine):
         if owned:
             con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
 
+    @classmethod
+    def private(cls, memory: int | None = None) -> Self:
+        # By default DuckDB would spill into the working directory.
+        spill = Path(tempfile.gettempdir(), f"sqlmine-{secrets.token_hex(8)}")
+        config: dict[str, Any] = {"memory_limit": f"{memory}B"} if memory else {}
+        return cls(duckdb.connect(config=config | {"temp_directory": str(spill)}), owned=True)
+
     def _run(self, sql: str, action: Callable[[str], T]) -> T:
         """The one path of all SQL."""
-        _log.debug("%s;\n", sql)
+        log.debug("%s;\n", sql)
         with _translated():
             self._register_for(sql)
             if sql in _INSTANT:
@@ -79,9 +98,9 @@ class DuckDB(Engine):
     def arrow(self, select: str) -> pa.Table:
         return self._run(select, lambda sql: self.con.sql(sql).to_arrow_table())
 
-    def stream(self, select: str, consume: Callable[[Iterator[pa.RecordBatch]], T]) -> T:
+    def stream(self, select: str, consume: Consumer[T]) -> T:
         def read(sql: str) -> T:
-            with self.con.sql(sql).to_arrow_reader(_BATCH_ROWS) as reader:
+            with self.con.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
                 return consume(reader)
 
         return self._run(select, read)
@@ -100,10 +119,10 @@ class DuckDB(Engine):
             ]
 
     def find_table(self, name: str) -> tuple[str, bool] | None:
-        for parts in ([name], split_name(name)):
-            table = identifier(*parts)
+        for parts in spellings(name)[:2]:
+            table = self.identifier(*parts)
             # A plain SELECT would also try to read a file or a Python variable of that name.
-            if self._names(f"* from pragma_table_info({literal(table)})"):
+            if self._names(f"* from pragma_table_info({self.literal(table)})"):
                 # Only a table has row ids that are not among its columns.
                 names = self._names(f"rowid, * from {table}")
                 return table, sum(name.lower().startswith("rowid") for name in names) != 1
@@ -116,7 +135,7 @@ class DuckDB(Engine):
             return []
 
     def store(self, name: str, select: str) -> int:
-        return int(self.rows(f"create temp table {name} as\n{select}")[0]["Count"])
+        return int(self.rows(f"{self.macro('create_scratch', name)}\n{select}")[0]["Count"])
 
     def append(self, name: str, select: str) -> int:
         return int(self.rows(f"insert into {name}\n{select}")[0]["Count"])
@@ -142,9 +161,11 @@ class DuckDB(Engine):
                 "abort. Call commit() or rollback() first, or pass con.cursor()."
             )
 
-    def hold_snapshot(self) -> None:
-        self._in_transaction = True
-        self.rows("begin")
+    def hold_snapshot(self) -> bool:
+        if not self._in_transaction:
+            self._in_transaction = True
+            self.rows("begin")
+        return True
 
     def release_snapshot(self, keep: bool = True) -> None:
         if self._in_transaction and keep:
@@ -157,31 +178,21 @@ class DuckDB(Engine):
     def schema(self, qualifiers: list[str]) -> Schema:
         found = self.rows(self.render("dialects/duckdb/schema", qualifiers=qualifiers))
         if not found:
-            name = ".".join(qualifiers)
-            raise SqlmineError(f'There is no schema "{name}". Create it, or name another.')
+            raise SqlmineError(no_schema(qualifiers))
         return Schema(**found[0])
 
-    def objects(self, schema: Schema) -> dict[str, tuple[str, str | None]]:
-        found = self.rows(self.render("dialects/duckdb/objects", schema=schema))
-        return {row["name"].lower(): (row["kind"], row["comment"]) for row in found}
+    def objects(self, schema: Schema, prefix: str = "") -> Objects:
+        sql = self.render("dialects/duckdb/objects", catalog=schema.catalog, schema=schema.name)
+        return {row["name"].lower(): (row["kind"], row["comment"]) for row in self.rows(sql)}
 
-    def publish(
-        self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str], comment: str
-    ) -> None:
-        with self._atomically():
-            for kind, selects in (("table", tables), ("view", views)):
-                for name, select in selects.items():
-                    target = identifier(schema.catalog, schema.name, name)
-                    self.rows(f"create or replace {kind} {target} as\n{select}")
-                    self.rows(f"comment on {kind} {target} is {literal(comment)}")
+    def name_in_view(self, schema: Schema, name: str) -> str:
+        return self.identifier(name)  # so that the view survives a rename of the file
 
-    def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
-        with self._atomically():
-            for name, kind in kinds.items():
-                self.rows(f"drop {kind} {identifier(schema.catalog, schema.name, name)}")
+    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
+        self.rows(self._publishing(schema, tables, views))
 
     @contextmanager
-    def _atomically(self) -> Iterator[None]:
+    def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
         try:
             self.hold_snapshot()
             yield
@@ -195,6 +206,8 @@ class DuckDB(Engine):
         return Resources(setting["threads"], int(float(amount) * _BYTES[unit]))
 
     def close(self) -> None:
+        if self.origin:
+            self.origin.close()
         if self._owned:
             self.con.close()
 

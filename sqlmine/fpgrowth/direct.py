@@ -28,7 +28,7 @@ _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIG
 
 
 def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
-    if not (extent.keys and extent.items and lines.item.type in _NUMPY_TYPES):
+    if not (extent.keys and extent.items and lines.item.type.upper() in _NUMPY_TYPES):
         return False
     return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
 
@@ -36,10 +36,16 @@ def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
 class IntegerLines:
     def __init__(self, work: Workspace, lines: Lines, extent: Extent) -> None:
         assert extent.keys and extent.items
-        self._work, self._extent, self._item_type = work, extent, _NUMPY_TYPES[lines.item.type]
+        self._work, self._extent, self._item_type = (
+            work,
+            extent,
+            _NUMPY_TYPES[lines.item.type.upper()],
+        )
         self._span, self._items = len(extent.keys), extent.items
         numbered = work.engine.subquery("baskets/numbered", lines=lines, keys=None, extent=extent)
         self._select = work.engine.render("fpgrowth/integers", baskets=numbered, extent=extent)
+        # Another database takes longer to send the lines again than memory is worth.
+        self._holds = extent.rows <= _HELD_ROWS or not work.engine.in_process
         self._held: list[pa.RecordBatch] = []
         work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
         sizes, item_lines = self._scan(
@@ -86,11 +92,11 @@ class IntegerLines:
     def _scan(self, consume: Callable[[Batches], T]) -> T:
         if self._held:
             return consume(self._held)
-        return self._work.engine.stream(self._select, lambda read: consume(self._holding(read)))
+        return self._work.engine.stream_pairs(self._select, lambda b: consume(self._holding(b)))
 
     def _holding(self, batches: Batches) -> Batches:
         for batch in batches:
-            if self._extent.rows <= _HELD_ROWS:
+            if self._holds:
                 # A copy in Arrow's pool lets the database reuse its buffers while they are cached.
                 self._held.append(batch.copy_to(pa.default_cpu_memory_manager()))
             yield batch

@@ -19,7 +19,7 @@ from sqlmine.fpgrowth.search import Search
 from sqlmine.fpgrowth.shards import Shard, cut, line_capacity, read_items
 from sqlmine.interrupts import map_in_threads, run_all
 from sqlmine.limits import MAX_OPTIONAL, Goal, Mined
-from sqlmine.partitions import count_parts, mine_in_parts
+from sqlmine.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.progress import Progress
 from sqlmine.workspace import Workspace
 
@@ -30,9 +30,9 @@ _KINDS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 
 
 def mine(work: Workspace, shards: Iterator[Shard], goal: Goal) -> Mined:
-    miner = _Miner(work.resources, work.progress, goal)
+    miner = Miner(work.resources, work.progress, goal)
     table = work.load("itemsets", miner.itemsets(shards), miner.budget)
-    return Mined(table, max(miner.limits.min_count, goal.min_count))
+    return Mined(table, miner.reached)
 
 
 def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Mined:
@@ -43,13 +43,13 @@ def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Mined:
     def mine_part(part: Encoded, goal: Goal) -> Mined:
         return mine(work, cut(work, part, items, hashed=goal.kind == "closed"), goal)
 
-    return mine_in_parts(work, data, goal, parts, mine_part)
+    return mine_in_parts(work, goal, parts, in_turn(work, data, mine_part))
 
 
 def load_kernels(work: Workspace) -> None:
     if not kernels_loaded():
         work.progress.show("Loading FP-Growth (the first run compiles it)")
-        miner = _Miner(work.resources, Progress(False), Goal(1, 1, None, 1, "maximal"))
+        miner = Miner(work.resources, Progress(False), Goal(1, 1, None, 1, "maximal"))
         run_all([partial(_mine_one_line, miner)], stop=None)
 
 
@@ -57,7 +57,7 @@ def kernels_loaded() -> bool:
     return _loaded.is_set()
 
 
-def _mine_one_line(miner: "_Miner") -> None:
+def _mine_one_line(miner: "Miner") -> None:
     """Makes Numba load or compile every kernel, in a thread that Ctrl-C need not wait for."""
     zero = np.zeros(1, np.int32)
     batches = [pa.record_batch([as_arrow(zero)] * 2, ["basket", "item"])]
@@ -67,7 +67,7 @@ def _mine_one_line(miner: "_Miner") -> None:
     _loaded.set()
 
 
-class _Miner:
+class Miner:
     """Collects what the searches find, and turns it into Arrow."""
 
     def __init__(self, resources: Resources, progress: Progress, goal: Goal) -> None:
@@ -85,6 +85,11 @@ class _Miner:
         self._held: list[Finds] = []
         self._found = self._held_bytes = 0
         self._best = np.empty((2, 0), np.int64)  # counts, and how many itemsets have each
+
+    @property
+    def reached(self) -> int:
+        """The count from which all itemsets were found."""
+        return max(self.limits.min_count, self._goal.min_count)
 
     def itemsets(self, shards: Iterator[Shard]) -> Iterator[pa.Table]:
         yield pa.Table.from_batches([], families.SCHEMA)

@@ -52,41 +52,68 @@ def read_items(work: Workspace, data: Encoded) -> Items:
     return Items(*(as_numpy(column.combine_chunks(), np.int64) for column in table.columns))
 
 
+class Planner:
+    """Divides the ranks into ranges whose shards should fit a number of lines."""
+
+    def __init__(self, dictionary: Items, baskets: int, parts: int, memory: int) -> None:
+        self._before = np.concatenate(([0], np.cumsum(dictionary.lines)))
+        self._baskets, self._parts, self._memory = baskets, parts, memory
+
+    def expected_lines(self, items: range) -> float:
+        """The shard's own lines, and those of commoner items if items were independent."""
+        own = self._before[items.stop] - self._before[items.start]
+        others = -self._before[items.start] * np.expm1(-own / self._baskets)
+        return float(own + others) / self._parts
+
+    def next(self, start: int, capacity: float) -> range:
+        stops = range(start + 2, len(self._before))
+        fitting = bisect.bisect(
+            stops, capacity, key=lambda stop: self.expected_lines(range(start, stop))
+        )
+        return range(start, start + 1 + fitting)
+
+    def all(self, capacity: float, at_least: int) -> list[range]:
+        """Every shard at once, and smaller ones than need be if there would be too few."""
+        items, wanted = len(self._before) - 1, capacity
+        while True:
+            shards = [self.next(0, wanted)]
+            while shards[-1].stop < items:
+                shards.append(self.next(shards[-1].stop, wanted))
+            largest = max(map(self.expected_lines, shards))
+            if largest > capacity:
+                raise self.refusal()
+            wanted = min(wanted, largest) * 0.8
+            if len(shards) >= min(at_least, items):
+                return shards
+
+    def refusal(self) -> SqlmineError:
+        return SqlmineError(
+            f"The baskets of one item are too many for FP-Growth in {self._memory:,} bytes. "
+            'Raise memory_limit, or pass algorithm="apriori", which spills to disk.'
+        )
+
+
 def cut(work: Workspace, data: Encoded, dictionary: Items, hashed: bool) -> Iterator[Shard]:
     engine, span, (codes, lines) = work.engine, data.span, dictionary
     capacity = line_capacity(work, span)
     select = partial(engine.render, "fpgrowth/pairs", pairs=data.pairs)
-    before = np.concatenate(([0], np.cumsum(lines)))
-
-    def expected_lines(items: range) -> float:
-        """The shard's own lines, and those of commoner items if items were independent."""
-        own = before[items.stop] - before[items.start]
-        others = -before[items.start] * np.expm1(-own / data.baskets.census.baskets)
-        return float(own + others) / data.parts
-
+    planner = Planner(dictionary, data.baskets.census.baskets, data.parts, work.resources.memory)
     start, surprise = 0, 1.0
     while start < len(codes):
-        stops = range(start + 2, len(codes) + 1)
-        fitting = bisect.bisect(
-            stops, capacity / surprise, key=lambda stop: expected_lines(range(start, stop))
-        )
-        items = range(start, start + 1 + fitting)
+        items = planner.next(start, capacity / surprise)
         work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
         # The dictionary's counts apply only where all the baskets come.
         known = lines[: items.stop] if data.parts == 1 and not start else None
-        paths = engine.stream(
+        paths = engine.stream_pairs(
             select(items=items, whole=len(items) == len(codes)),
-            partial(_read, items=items.stop, lines=known, span=span, capacity=capacity),
+            partial(read_paths, items=items.stop, lines=known, span=span, capacity=capacity),
         )
         if paths is None and len(items) == 1:
-            raise SqlmineError(
-                f"The baskets of one item are too many for FP-Growth in {work.resources.memory:,} "
-                'bytes. Raise memory_limit, or pass algorithm="apriori", which spills to disk.'
-            )
+            raise planner.refusal()
         if paths is None:
-            surprise = 2 * capacity / expected_lines(items)
+            surprise = 2 * capacity / planner.expected_lines(items)
             continue
-        surprise = 1.15 * len(paths.holders) / expected_lines(items) if start else 1.5
+        surprise = 1.15 * len(paths.holders) / planner.expected_lines(items) if start else 1.5
         shard = Shard(build_tree(paths, codes[: items.stop], hashed), items)
         del paths
         yield shard
@@ -94,7 +121,7 @@ def cut(work: Workspace, data: Encoded, dictionary: Items, hashed: bool) -> Iter
         start = items.stop
 
 
-def _read(
+def read_paths(
     batches: Batches, items: int, lines: Array | None, span: int, capacity: int
 ) -> Paths | None:
     """A shard's lines grouped by item; None if they are more than the capacity."""

@@ -2,13 +2,14 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from sqlmine.engines.base import Engine
-from sqlmine.engines.connections import connect
+from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.results.sheets import check_fits, write_sheet
 
@@ -37,9 +38,8 @@ def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
     # Beside the target, so that the finished file takes its place in one step.
     with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
         draft = Path(folder, "rows")
-        with connect(None, "read") as writer:
+        with closing(DuckDB.private()) as writer:
             engine.stream(select, lambda reader: _copy(writer, reader, draft, format))
-        writer.close()
         draft.replace(path)
 
 

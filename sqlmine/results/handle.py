@@ -136,9 +136,10 @@ class Handle:
             try:  # so that a mistake shows here, not at the first use
                 engine.columns(select)
             except DatabaseError as error:
+                example = engine.macro("contains", "antecedent", "'tea'")
                 raise SqlmineError(
                     f"where={where!r} is not a condition on these rows. {error}\nTheir columns: "
-                    f"{', '.join(self.columns)}. For arrays: list_contains(antecedent, 'tea')."
+                    f"{', '.join(self.columns)}. For arrays: {example}."
                 ) from error
         return Handle(self._owner, select)
 

@@ -12,10 +12,10 @@ from sqlmine.results.deriving import RuleSettings, derive
 from sqlmine.results.handle import Handle, Owner
 from sqlmine.results.highlights import ALPHA, highest_leverage, pick_highlights
 from sqlmine.results.lent import lent_itemsets
+from sqlmine.results.parts import stored_parts, with_improvement
 from sqlmine.results.significance import significant_rules
 from sqlmine.results.stored import RESULT, Place, stored_names
-from sqlmine.results.summary import COLUMNS, FORMAT_VERSION
-from sqlmine.rules import with_simpler_confidence
+from sqlmine.results.summary import FORMAT_VERSION
 from sqlmine.selection.choosing import Selection
 from sqlmine.settings import check_count
 from sqlmine.workspace import Workspace
@@ -42,7 +42,9 @@ class Result:
     def itemsets(self) -> Handle:
         handle, chosen = self._view("itemsets"), self._selection
         if chosen and chosen.keeps_all and chosen.found.table.arrow is not None:
-            handle.shortcut = partial(lent_itemsets, self._engine, chosen.found, chosen.baskets)
+            handle.shortcut = partial(
+                lent_itemsets, self._engine, chosen.found, int(chosen.baskets)
+            )
         return handle
 
     @cached_property
@@ -126,7 +128,9 @@ class Result:
         if not self._selection:
             return self._parts["rules"]
         with self._working() as work:
-            return _with_improvement(work, self._selection, self._parts, self._owner.names)
+            rules, tables = with_improvement(work, self._selection, self._parts)
+            self._owner.names += work.hand_over(*tables)
+        return rules
 
     @contextmanager
     def _working(self, progress: bool | None = None) -> Iterator[Workspace]:
@@ -144,33 +148,13 @@ class Result:
 
 def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None) -> Result:
     """Publish what was chosen under a name, or keep it where it lies."""
-    engine, dictionary = work.engine, chosen.found.dictionary
-    itemsets = engine.subquery(
-        "results/decoded", itemsets=chosen.itemsets, dictionary=dictionary, baskets=chosen.baskets
-    )
-    parts = {
-        "items": f"(select code, item from {dictionary})",
-        "itemsets": itemsets,
-        "rules": chosen.rules or engine.subquery("rules/none", itemsets=itemsets),
-        "run": engine.subquery("results/run", summary=summary, columns=COLUMNS),
-    }
+    parts = stored_parts(work, chosen, summary)
     if not place:
-        return Result(Owner(engine, work.hand_over(*chosen.tables)), parts, chosen)
-    parts["rules"] = _with_improvement(work, chosen, parts)
+        return Result(Owner(work.engine, work.hand_over(*chosen.tables)), parts, chosen)
+    parts["rules"] = with_improvement(work, chosen, parts).relation
     work.progress.show("Storing the result")
     place.publish(parts)
     return _stored(place)
-
-
-def _with_improvement(
-    work: Workspace, chosen: Selection, parts: dict[str, str], keeper: list[str] | None = None
-) -> str:
-    if not (chosen.rules and chosen.index):
-        return parts["rules"]
-    rules, tables = with_simpler_confidence(work, chosen.rules, chosen.index, chosen.baskets)
-    if keeper is not None:
-        keeper += work.hand_over(*tables)
-    return rules
 
 
 def open(name: str, con: Connection) -> Result:

@@ -1,18 +1,23 @@
 """Fisher's exact test for many rules at once, corrected for the size of the search."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlmine.arrays import as_arrow, as_numpy
-from sqlmine.engines.base import Row
+from sqlmine.engines.base import Function, Row
 from sqlmine.workspace import Workspace
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+_TESTS = pa.schema(
+    dict.fromkeys(["count", "antecedent_count", "consequent_count", "size"], pa.int64())
+    | dict.fromkeys(["p_value", "adjusted_p_value"], pa.float64())
+)
 _SERIES_FROM = 256
 _REMAINDERS = np.array(
     [0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, _SERIES_FROM)]
@@ -21,14 +26,19 @@ _REMAINDERS = np.array(
 
 def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -> str:
     """The rules whose adjusted p-value is at most alpha."""
-    fetched = work.engine.arrow(work.engine.render("results/tables", rules=rules))
-    columns = [as_numpy(column.combine_chunks(), np.int64) for column in fetched.columns]
+    test = Function(partial(_test, summary["baskets"], summary["distinct_items"], alpha), _TESTS)
+    tests = work.transform("tests", work.engine.render("results/tables", rules=rules), test)
+    return work.engine.subquery("results/significant", rules=rules, tests=tests)
+
+
+def _test(baskets: int, items: int, alpha: float, tables: pa.Table) -> pa.Table:
+    columns = [as_numpy(column.combine_chunks(), np.int64) for column in tables.columns]
     count, left, right, size = columns
     sizes = range(int(size.max(initial=0)) + 1)
-    searched = np.array([_log_search_space(summary["distinct_items"], k) for k in sizes])[size]
+    searched = np.array([_log_search_space(items, k) for k in sizes])[size]
     # Adjusted values stop at 1, so that alpha=1 lets every rule pass.
     bound = math.log(alpha) - searched if alpha < 1 else np.full(len(size), np.inf)
-    log_p = log_p_values(count, left, right, summary["baskets"], bound)
+    log_p = log_p_values(count, left, right, baskets, bound)
     passed = log_p <= bound
     log_p, searched = log_p[passed], searched[passed]
     values = [
@@ -36,9 +46,7 @@ def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -
         np.exp(log_p),
         np.exp(np.minimum(log_p + searched, 0)),
     ]
-    names = [*fetched.column_names, "p_value", "adjusted_p_value"]
-    tests = work.lend("tests", pa.table(list(map(as_arrow, values)), names))
-    return work.engine.subquery("results/significant", rules=rules, tests=tests)
+    return pa.table(list(map(as_arrow, values)), schema=_TESTS)
 
 
 def _log_search_space(items: int, size: int) -> float:

@@ -1,20 +1,52 @@
 """Results kept in the database under a name. docs/storage.md describes the format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
-from sqlmine.engines.base import Engine, Schema
+from sqlmine.dialect import Dialect
+from sqlmine.engines.base import OWNED, Engine, Schema
 from sqlmine.errors import SqlmineError, UsageError
-from sqlmine.quoting import identifier, split_name
-
-# The comment on an object is the record that it is ours. One that a user creates under the same
-# name, even in place of ours, does not have it.
-OWNED = "Made by sqlmine"
+from sqlmine.quoting import split_name
 
 
 class Shape(NamedTuple):
     parts: tuple[str, ...]  # the tables; a name is stored if it has the last one
     views: tuple[str, ...]
+
+    def names(self, prefix: str) -> list[str]:
+        """The views, and then the tables that they read."""
+        views = [view_name(prefix, view) for view in self.views]
+        return views + [table_name(prefix, part) for part in self.parts]
+
+    def definitions(
+        self, sql: Dialect, prefix: str, parts: dict[str, str], refer: Callable[[str], str]
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        """The SELECT of each table, and of each view."""
+        stored = {part: refer(table_name(prefix, part)) for part in parts}
+        return (
+            {table_name(prefix, part): f"select * from {parts[part]} as part" for part in parts},
+            {
+                view_name(prefix, view): sql.render(f"results/{view}", **stored)
+                for view in self.views
+            },
+        )
+
+
+def table_name(prefix: str, part: str) -> str:
+    return f"{prefix}_{part}_sqlmine"
+
+
+def view_name(prefix: str, view: str) -> str:
+    return f"{prefix}_{view}"
+
+
+def split_result_name(name: str) -> tuple[list[str], str]:
+    if not isinstance(name, str) or not name.strip():
+        raise UsageError(f'name is text such as "shop" or "analytics.shop"; got {name!r}.')
+    *qualifiers, prefix = split_name(name)
+    return qualifiers, prefix
 
 
 RESULT = Shape(("items", "itemsets", "rules", "run"), ("itemsets", "rules", "measures", "summary"))
@@ -34,52 +66,48 @@ class Place:
 
     @classmethod
     def _of(cls, engine: Engine, name: str, shape: Shape, replace: bool) -> Self:
-        if not isinstance(name, str) or not name.strip():
-            raise UsageError(f'name is text such as "shop" or "analytics.shop"; got {name!r}.')
-        *qualifiers, prefix = split_name(name)
+        qualifiers, prefix = split_result_name(name)
         return cls(engine, engine.schema(qualifiers), name, prefix, shape, replace)
 
     @classmethod
     def claim(cls, engine: Engine, name: str, replace: bool, shape: Shape = RESULT) -> Self:
         """A place that is free to write, checked before the work that would fill it."""
         place = cls._of(engine, name, shape, replace)
+        engine.check_name(max(shape.names(place.prefix), key=len))
         place._check_free()
         return place
 
     @classmethod
     def find(cls, engine: Engine, name: str, shape: Shape = RESULT) -> Self:
         place = cls._of(engine, name, shape, replace=False)
-        if place._table(shape.parts[-1]).lower() not in engine.objects(place.schema):
+        if table_name(place.prefix, shape.parts[-1]) not in place._existing():
             names = ", ".join(stored_names(engine, place.schema, shape)) or "none"
             raise SqlmineError(f'There is no result named "{name}". Stored results: {names}.')
         return place
 
     def table(self, part: str) -> str:
-        return identifier(self.schema.catalog, self.schema.name, self._table(part))
+        return self.engine.identifier(*self.schema[:2], table_name(self.prefix, part))
 
     def view(self, view: str) -> str:
-        return identifier(self.schema.catalog, self.schema.name, self._view(view))
+        return self.engine.identifier(*self.schema[:2], view_name(self.prefix, view))
 
     def publish(self, parts: dict[str, str]) -> None:
-        self._check_free()
-        # The views name their tables without a schema, and so survive a rename of the file.
-        local = {part: identifier(self._table(part)) for part in parts}
-        self.engine.publish(
-            self.schema,
-            tables={self._table(part): f"select * from {parts[part]} as part" for part in parts},
-            views={
-                self._view(v): self.engine.render(f"results/{v}", **local) for v in self.shape.views
-            },
-            comment=OWNED,
-        )
+        engine, refer = self.engine, partial(self.engine.name_in_view, self.schema)
+        with engine.changing(self.schema, self.prefix):
+            self._check_free()
+            engine.publish(self.schema, *self.shape.definitions(engine, self.prefix, parts, refer))
 
     def drop(self) -> None:
         self._check_writable("Open it for writing to drop a result.")
-        ours = {name: kind for name, (kind, owned) in self._existing().items() if owned}
-        self.engine.unpublish(self.schema, ours)
+        with self.engine.changing(self.schema, self.prefix):
+            ours = {name: kind for name, (kind, owned) in self._existing().items() if owned}
+            self.engine.unpublish(self.schema, ours)
 
     def _check_free(self) -> None:
-        self._check_writable("Leave name out for a temporary result, or open it for writing.")
+        self._check_writable(
+            "Leave name out for a temporary result, name another schema, or keep it in DuckDB "
+            'with into="results.duckdb".'
+        )
         existing = self._existing()
         for name, (kind, owned) in existing.items():
             if not owned:
@@ -94,22 +122,16 @@ class Place:
 
     def _check_writable(self, remedy: str) -> None:
         if not self.schema.writable:
-            raise SqlmineError(f'The database "{self.schema.catalog}" is read-only. {remedy}')
+            place = ".".join(self.schema[:2])
+            raise SqlmineError(f'For this connection "{place}" is read-only. {remedy}')
 
     def _existing(self) -> dict[str, tuple[str, bool]]:
         """The objects that bear this result's names: their kind, and whether they are ours."""
-        objects = self.engine.objects(self.schema)
-        names = [*map(self._view, self.shape.views), *map(self._table, self.shape.parts)]
-        found = {name: objects[name.lower()] for name in names if name.lower() in objects}
-        return {name: (kind, comment == OWNED) for name, (kind, comment) in found.items()}
-
-    def _table(self, part: str) -> str:
-        return f"{self.prefix}_{part}_sqlmine"
-
-    def _view(self, view: str) -> str:
-        return f"{self.prefix}_{view}"
+        objects = self.engine.objects(self.schema, self.prefix)
+        found = {n: objects.get(self.engine.known_as(n)) for n in self.shape.names(self.prefix)}
+        return {name: (what[0], what[1] == OWNED) for name, what in found.items() if what}
 
 
 def stored_names(engine: Engine, schema: Schema, shape: Shape = RESULT) -> list[str]:
-    ending = f"_{shape.parts[-1]}_sqlmine"
+    ending = table_name("", shape.parts[-1])
     return sorted(n.removesuffix(ending) for n in engine.objects(schema) if n.endswith(ending))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
+from sqlmine.quoting import Number
 from sqlmine.rules import Index, find_rules, index_itemsets
 from sqlmine.selection.constraints import side_codes
 from sqlmine.settings import Settings
@@ -13,7 +14,7 @@ from sqlmine.workspace import Table, Workspace
 @dataclass(frozen=True)
 class Selection:
     found: Itemsets
-    baskets: int
+    baskets: Number
     itemsets: str  # codes, count, kept
     keeps_all: bool  # whether that is the found table, with every row kept
     # From this count up, other rules can be derived: every itemset and its subsets are there.

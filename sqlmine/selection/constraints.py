@@ -7,17 +7,22 @@ from sqlmine.algorithms import Itemsets
 from sqlmine.apriori import LANES
 from sqlmine.baskets import Baskets
 from sqlmine.engines.base import Column
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import BadValue, SqlmineError
 from sqlmine.rules import Sides
 from sqlmine.settings import Settings
 from sqlmine.sources.lines import Lines
-from sqlmine.workspace import Table, Workspace
+from sqlmine.workspace import Steps, Table, Workspace
 
 
 def absent_items(work: Workspace, relation: str, item: Column, texts: list[str]) -> list[str]:
     if not texts:
         return []
-    present = work.rows("selection/present", relation=relation, item=item, texts=texts)
+    try:
+        present = work.rows("selection/present", relation=relation, item=item, texts=texts)
+    except BadValue:  # not every engine has a cast that can fail quietly
+        if len(texts) == 1:
+            return texts
+        return [text for text in sorted(texts) if absent_items(work, relation, item, [text])]
     return sorted(set(texts) - {row["text"] for row in present})
 
 
@@ -38,7 +43,7 @@ def check_items(work: Workspace, relation: str, item: Column, settings: Settings
         raise SqlmineError(f"The item {text!r} does not occur. {hint}")
 
 
-def without_excluded(work: Workspace, lines: Lines, settings: Settings) -> Lines:
+def without_excluded(work: Steps, lines: Lines, settings: Settings) -> Lines:
     if not settings.exclude:
         return lines
     relation = work.engine.subquery("selection/without", lines=lines, texts=settings.exclude)
@@ -76,6 +81,9 @@ def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Sett
         max_size=None,
         sides=side_codes(work, found.dictionary, settings),
     )
-    table = work.store("selection/recount", itemsets=itemsets, words=words, lanes=LANES)
-    work.drop(words)
+    others = work.store("selection/others", itemsets=itemsets)
+    table = work.store(
+        "selection/recount", itemsets=itemsets, others=others, words=words, lanes=LANES
+    )
+    work.drop(words, others)
     return found._replace(table=table)

@@ -1,11 +1,18 @@
 """From whatever the user points at to a row per basket and item."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
+from typing import NoReturn
 
+import pyarrow as pa
+
+from sqlmine.engines.base import Engine
+from sqlmine.engines.connections import is_spark_frame
+from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.quoting import as_query
 from sqlmine.sources.files import find_files, open_files
 from sqlmine.sources.frames import open_frame
 from sqlmine.sources.inference import complete
@@ -13,36 +20,55 @@ from sqlmine.sources.layouts import to_lines
 from sqlmine.sources.lines import Lines
 from sqlmine.sources.memory import open_baskets
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import Rows, Source, listing
+from sqlmine.sources.source import Rows, Source
 from sqlmine.workspace import Workspace
 
-_QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from)[\s(*]", re.IGNORECASE)
+_UPLOAD_BYTES = 256 << 20
 
 
 def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
-    try:
-        opened, reading = _open(work, source, reading)
+    if opened := _in_database(work, source, reading):
         return to_lines(opened, complete(opened, reading))
+    # Files and frames are DuckDB's to read. Another engine gets the lines that come of them.
+    local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
+    try:
+        opened, reading = _outside_database(local, source, reading) or _missing(work, source)
+        lines = to_lines(opened, complete(opened, reading))
     except OSError as error:
         raise SqlmineError(f"Cannot read {error.filename or source}: {error.strerror}.") from error
+    return lines if local is work else _uploaded(lines, local, work)
 
 
-def _open(work: Workspace, source: object, reading: Reading) -> tuple[Source, Reading]:
-    if isinstance(source, str):
-        if _QUERY.match(source):
-            query = re.sub(r";(\s|--.*)*$", "", source.strip())
-            return Source(work, query, Rows(f"(\n{query}\n)", rescannable=False)), reading
-        if found := work.engine.find_table(source):
-            table, may_be_view = found
-            opened = Source(work, source, Rows(table, rescannable=not may_be_view))
-            opened.shared = True
-            return opened, reading
+def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:
+    reader = work.engine.origin or work.engine
+    if is_spark_frame(source):
+        if not (isinstance(reader, Engine) and reader.distributed):
+            raise UsageError("This result is not in Spark. Pass frame.toArrow() instead.")
+        spark = work if reader is work.engine else work.beside(reader)
+        description, rows = "the frame", Rows(spark.expose("frame", source), rescannable=False)
+    elif not isinstance(source, str):
+        return None
+    elif query := as_query(source):
+        description, rows = query, Rows(f"(\n{query}\n)", rescannable=False)
+    elif found := reader.find_table(source):
+        description, rows = source, Rows(found[0], rescannable=not found[1])
+    else:
+        return None
+    if reader is not work.engine:
+        from sqlmine.sources.remote import Remote
+
+        return Remote(work, description, rows.relation, reader, reading)
+    opened = Source(work, description, rows)
+    opened.shared = True
+    return opened
+
+
+def _outside_database(
+    work: Workspace, source: object, reading: Reading
+) -> tuple[Source, Reading] | None:
     if isinstance(source, str | os.PathLike):
-        if paths := find_files(work, os.fspath(source)):
-            return open_files(work, os.fspath(source), paths, reading)
-        tables = listing(sorted(work.engine.objects(work.engine.schema([]))))
-        remedy = f"Tables here: {tables}." if tables else "For a table, pass its database as con."
-        raise SqlmineError(f'There is no table, view or file "{source}". {remedy}')
+        paths = find_files(work, os.fspath(source))
+        return open_files(work, os.fspath(source), paths, reading) if paths else None
     if frame := open_frame(work, source):
         return frame, reading
     if isinstance(source, Iterable):
@@ -56,3 +82,22 @@ def _open(work: Workspace, source: object, reading: Reading) -> tuple[Source, Re
         "source is a table's name, a SELECT, a path, a frame or an iterable of baskets; "
         f"got {type(source).__name__}."
     )
+
+
+def _missing(work: Workspace, source: object) -> NoReturn:
+    if "://" in str(source):  # it may hold a password
+        raise UsageError("source is a table or a local file, not a URL. Pass a database as con.")
+    hint = (work.engine.origin or work.engine).table_hint()
+    raise SqlmineError(f'There is no table, view or file "{source}". {hint}')
+
+
+def _uploaded(lines: Lines, local: Workspace, work: Workspace) -> Lines:
+    work.progress.show("Sending the lines to the database")
+    select = f"select * from {lines.relation} as lines"
+    empty = local.engine.arrow(f"{select} limit 0")
+    table = local.engine.stream(
+        select,
+        lambda batches: work.load("lines", chain([empty], map(pa.table, batches)), _UPLOAD_BYTES),
+    )
+    [item] = work.engine.columns(f"select item from {table}")
+    return replace(lines, relation=table.name, item=item, stable=True)

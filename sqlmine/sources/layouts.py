@@ -74,15 +74,16 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     text = [column for column in columns if column.kind not in FLAG_KINDS]
     if text:
         unreadable = source.work.rows("sources/not_onehot", rows=rows, columns=text, yes=YES, no=NO)
-        for cell in unreadable:
+        for cell in (row["cell"] for row in unreadable):
+            cells = source.work.row("sources/cells_with", rows=rows, columns=text, cell=cell)
+            name = text[cells["cells"].index(cell)].name
             raise SqlmineError(
-                f'The column "{cell["name"]}" of {source.description} holds {cell["cell"]!r}, '
+                f'The column "{name}" of {source.description} holds {cell!r}, '
                 "which is neither yes, no nor a quantity. Choose the item columns with columns, "
                 'or pass layout="attributes".'
             )
-    return _exploded(
-        source, rows, keys, "onehot", typed=typed, text=text, titles=source.titles, yes=YES
-    )
+    titles = [source.titles[column] for column in typed + text]
+    return _exploded(source, rows, keys, "onehot", typed=typed, text=text, titles=titles, yes=YES)
 
 
 def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
@@ -117,7 +118,7 @@ def _exploded(source: Source, rows: Rows, keys: list[Column], layout: str, **cel
     """Lines from a layout whose template turns each row into an array of items."""
     engine = source.work.engine
     arrays = engine.subquery(f"sources/{layout}", rows=rows.relation, keys=keys, **cells)
-    item = engine.columns(f"select items[1] from {arrays} as arrays")[0]
+    item = engine.columns(f"select {engine.macro('element', 'items', 1)} from {arrays} as a")[0]
     relation = engine.subquery("sources/explode", arrays=arrays, keys=len(keys) or 1, item=item)
     return Rows(relation, rescannable=False)
 

@@ -83,8 +83,9 @@ class Source:
 
     def column(self, name: str) -> Column:
         """The column of that name, in any letter case."""
+        shortened = name if self.work.engine.in_process else self.work.engine.known_as(name)
         for spelling, by_title in self._by_title.items():
-            found = by_title.get(spelling(name), [])
+            found = by_title.get(spelling(name)) or by_title.get(spelling(shortened), [])
             if len(found) > 1:
                 raise SqlmineError(
                     f'{self.description} has several columns "{name}". Rename all but one.'

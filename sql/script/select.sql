@@ -1,0 +1,9 @@
+-- Association rules, by Apriori. Written by sqlmine.
+with
+{% for name, select in steps.items() %}
+{{ name }} as materialized (
+{{ select }}
+){{ ',' if not loop.last }}
+
+{% endfor %}
+{{ rules }}

@@ -1,0 +1,292 @@
+"""Spark as an engine.
+
+A scratch table is a checkpoint under a temporary view, so that no plan holds the ones before it.
+The catalog has no transactions. A stored part is therefore a view on a table of its own run, and
+a replace writes all the new tables before it switches any view.
+"""
+
+import os
+import re
+import secrets
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+import pyarrow as pa
+from py4j.protocol import Py4JError
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from sqlmine.engines.base import (
+    OWNED,
+    Column,
+    Consumer,
+    Engine,
+    Function,
+    Kind,
+    Objects,
+    Resources,
+    Row,
+    Schema,
+    T,
+    log,
+    no_schema,
+)
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.quoting import spellings
+
+TASK_MEMORY = 10**9  # for one shard's tree, unless memory_limit says otherwise
+
+_SMALL_ROWS = 50_000  # a table this small is one partition, which joins and sums need not shuffle
+_KINDS: dict[Kind, str] = {
+    "integer": "(tiny|small|big)?int",
+    "number": "float|double|decimal.*",
+    "boolean": "boolean",
+    "text": "string.*|(var)?char.*",
+    "list": "array.*",
+    "nested": "struct.*|map.*|variant",
+}
+
+
+class Spark(Engine):
+    con: SparkSession
+    distributed = True
+
+    def __init__(self, session: SparkSession, memory: int | None = None) -> None:
+        super().__init__("spark")
+        self.con, self._memory = session, memory
+        self._prefix = ""
+        self._checkpoints: dict[str, list[DataFrame]] = {}
+
+    @classmethod
+    def at(cls, url: str, memory: int | None) -> Self:
+        builder = SparkSession.Builder()
+        with _translated():
+            return cls(
+                (builder if url == "spark://" else builder.master(url)).getOrCreate(), memory
+            )
+
+    def _frame(self, sql: str) -> DataFrame:
+        log.debug("%s;\n", sql)
+        return self.con.sql(sql)
+
+    def rows(self, sql: str) -> list[Row]:
+        with _translated():
+            return [row.asDict() for row in self._frame(sql).collect()]
+
+    def arrow(self, select: str) -> pa.Table:
+        with _translated():
+            table = self._frame(select).toArrow()
+        return table.cast(pa.schema(map(_like_the_others, table.schema)))
+
+    def stream(self, select: str, consume: Consumer[T]) -> T:
+        return consume(self.arrow(select).to_reader())
+
+    def columns(self, select: str) -> list[Column]:
+        with _translated():
+            types = self.con.sql(f"select * from (\n{select}\n) as described").dtypes
+        return [Column(name, type_, _kind(type_)) for name, type_ in types]
+
+    def find_table(self, name: str) -> tuple[str, bool] | None:
+        for parts in spellings(name)[:2]:
+            with _translated(), suppress(AnalysisException):
+                if self.con.catalog.tableExists(self.identifier(*parts)):
+                    return self.identifier(*parts), True
+        return None
+
+    def check_name(self, name: str) -> None:
+        if not re.fullmatch(r"\w+", name, re.ASCII):
+            raise SqlmineError(
+                f'Spark cannot name a table "{name}". Use only letters, digits and underscores.'
+            )
+
+    def store(self, name: str, select: str) -> int:
+        with _translated():
+            return self._keep(name, self._frame(select))
+
+    append = store
+
+    def transform(self, name: str, select: str, function: Function) -> int:
+        def on_group(table: pa.Table) -> pa.Table:
+            return function.call(table)
+
+        def on_batches(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            for batch in batches:
+                yield from function.call(pa.table(batch)).to_batches()
+
+        with _translated(), self._this_python():
+            rows, made = self._frame(select), from_arrow_schema(function.makes)
+            if function.by:
+                return self._keep(name, rows.groupBy(*function.by).applyInArrow(on_group, made))
+            return self._keep(name, rows.mapInArrow(on_batches, made))
+
+    @contextmanager
+    def _this_python(self) -> Iterator[None]:
+        """On one machine, workers would be whichever python3 is on the PATH."""
+        context = self.con.sparkContext
+        before = context.pythonExec
+        if str(context.master).startswith("local") and "PYSPARK_PYTHON" not in os.environ:
+            context.pythonExec = sys.executable
+        try:
+            yield
+        finally:
+            context.pythonExec = before
+
+    def _keep(self, name: str, frame: DataFrame) -> int:
+        # Only a checkpoint in shared storage outlives an executor, but it is computed twice.
+        if self.con.sparkContext.getCheckpointDir():
+            cached = frame.persist()
+            frame = cached.checkpoint()
+            cached.unpersist()
+        else:
+            frame = frame.localCheckpoint(eager=False)
+        pieces = self._checkpoints.setdefault(name, [])
+        pieces.append(frame)
+        rows = _rdd(frame).count()
+        for piece in pieces[:-1]:
+            frame = frame.unionAll(piece)
+        small = len(pieces) == 1 and rows <= _SMALL_ROWS
+        (frame.coalesce(1) if small else frame).createOrReplaceTempView(name)
+        return int(rows)
+
+    def expose(self, name: str, data: DataFrame | pa.Table) -> None:
+        with _translated():
+            if isinstance(data, DataFrame):
+                data.createOrReplaceTempView(name)
+            else:
+                plain = data.cast(pa.schema(map(_like_the_others, data.schema)))
+                self._keep(name, self.con.createDataFrame(plain))
+
+    def view(self, name: str, select: str) -> None:
+        self.rows(f"create or replace temp view {name} as\n{select}")
+
+    def drop(self, name: str) -> None:
+        with _translated():
+            # dropTempView would also uncache the caller's frame, if the view is one.
+            self.con._jsparkSession.sessionState().catalog().dropTempView(name)
+            for frame in self._checkpoints.pop(name, []):
+                _rdd(frame).unpersist(False)
+
+    def require_idle(self) -> None:
+        if not hasattr(self.con, "_jsparkSession"):
+            raise SqlmineError(
+                "A Spark Connect session cannot hold sqlmine's scratch tables. Use a classic "
+                'session, or pass into="results.duckdb" to do the work in DuckDB.'
+            )
+
+    def hold_snapshot(self) -> bool:
+        return False
+
+    def release_snapshot(self, keep: bool = True) -> None:
+        pass
+
+    def schema(self, qualifiers: list[str]) -> Schema:
+        catalog = self.con.catalog
+        with _translated():
+            path = [catalog.currentCatalog(), *(qualifiers or [catalog.currentDatabase()])][-2:]
+            if len(qualifiers) > 2 or not catalog.databaseExists(self.identifier(*path)):
+                raise SqlmineError(no_schema(qualifiers))
+        return Schema(path[0], path[1], writable=True)
+
+    def objects(self, schema: Schema, prefix: str = "") -> Objects:
+        with _translated():
+            database = self.identifier(schema.catalog, schema.name)
+            tables = self.con.catalog.listTables(database, f"{prefix}*")
+        return {
+            table.name.lower(): (
+                "view" if table.tableType == "VIEW" else "table",
+                table.description,
+            )
+            for table in tables
+            if not table.isTemporary
+        }
+
+    @contextmanager
+    def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
+        self._prefix = prefix  # listing a whole schema is slow
+        yield
+
+    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
+        objects = self.objects(schema, self._prefix)
+        before = {name: self._behind(schema, name) for name in tables if name.lower() in objects}
+        after = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
+        present = set(objects)
+
+        def define(name: str, select: str) -> None:
+            target = self.name_in_view(schema, name)
+            if name.lower() in present:  # unlike a replace, this keeps the grants
+                self.rows(f"alter view {target} as\n{select}")
+            else:
+                self.rows(f"create view {target} comment '{OWNED}' as\n{select}")
+                present.add(name.lower())
+
+        def switch(to: Mapping[str, str]) -> None:
+            for name, table in to.items():
+                define(name, f"select * from {self.name_in_view(schema, table)}")
+
+        try:
+            for name, table in after.items():
+                target = self.name_in_view(schema, table)
+                self.rows(f"create table {target} comment '{OWNED}' as\n{tables[name]}")
+            switch(after)
+            for name, select in views.items():
+                define(name, select)
+        except BaseException:
+            switch(before)
+            super().unpublish(schema, dict.fromkeys(present - set(objects), "view"))
+            super().unpublish(schema, dict.fromkeys(after.values(), "table if exists"))
+            raise
+        super().unpublish(schema, dict.fromkeys(before.values(), "table if exists"))
+
+    def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
+        objects = self.objects(schema, self._prefix)
+        of_runs = re.compile(f"({'|'.join(kinds)})_[0-9a-f]{{8}}".lower())
+        tables = [name for name in objects if of_runs.fullmatch(name) and objects[name][1] == OWNED]
+        super().unpublish(schema, {**kinds, **dict.fromkeys(tables, "table")})
+
+    def _behind(self, schema: Schema, part: str) -> str:
+        """The table that a part's view reads."""
+        [created] = self.rows(f"show create table {self.name_in_view(schema, part)}")
+        return str(re.findall(rf"(?i){part}_[0-9a-f]{{8}}", created["createtab_stmt"])[-1])
+
+    def resources(self) -> Resources:
+        return Resources(self.con.sparkContext.defaultParallelism, self._memory or TASK_MEMORY)
+
+    def close(self) -> None:
+        """A session is shared by the whole process, so it stays."""
+
+
+def _rdd(checkpoint: DataFrame) -> Any:
+    """PySpark has no public call that counts a checkpoint in one job, or that frees it."""
+    return checkpoint._jdf.queryExecution().logical().rdd()
+
+
+def _kind(type_: str) -> Kind:
+    return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, type_)), "other")
+
+
+def _like_the_others(field: pa.Field) -> pa.Field:
+    """A column as every engine gives it: nullable, and not dictionary-encoded."""
+    type_ = field.type
+    if pa.types.is_dictionary(type_):
+        type_ = type_.value_type
+    elif pa.types.is_list(type_):
+        type_ = pa.list_(pa.field("l", type_.value_type))
+    return pa.field(field.name, type_)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except (PySparkException, Py4JError) as error:
+        text = str(error)
+        if missing := re.search(r"No module named '(\w+)", text):
+            raise DatabaseError(
+                f"The executors' Python has no module {missing[1]}. Install sqlmine there, point "
+                'PYSPARK_PYTHON at it, or pass algorithm="apriori", which needs only SQL.'
+            ) from error
+        # What follows the message is our SQL, its plan or a Java stack.
+        raise DatabaseError(re.split(r";\n|\n+== SQL|\n\tat ", text.strip())[0]) from error

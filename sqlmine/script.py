@@ -1,0 +1,183 @@
+"""to_sql(): the steps of a run, written out for a database to take without Python."""
+
+import re
+from dataclasses import replace
+
+from sqlmine.algorithms import Itemsets
+from sqlmine.apriori import Levels
+from sqlmine.dialect import DIALECTS, Dialect
+from sqlmine.engines.base import OWNED, Column, Row
+from sqlmine.errors import UsageError
+from sqlmine.progress import Progress
+from sqlmine.quoting import Sql, as_query, split_name
+from sqlmine.results.parts import stored_parts, with_improvement
+from sqlmine.results.stored import RESULT, split_result_name
+from sqlmine.results.summary import COLUMNS, FORMAT_VERSION
+from sqlmine.rules import FIRST_SEED, Index, Sides, grow_rules, rules_from
+from sqlmine.selection.choosing import Selection
+from sqlmine.selection.constraints import without_excluded
+from sqlmine.settings import MIN_CONFIDENCE, Items, Settings, check_choice
+from sqlmine.sources.lines import Lines
+from sqlmine.sources.reading import Reading
+from sqlmine.workspace import Steps, Table
+
+MAX_SIZE = 12
+
+
+def to_sql(
+    source: str,
+    *,
+    basket: str | list[str],
+    item: str,
+    max_size: int,
+    dialect: str = "duckdb",
+    where: str | None = None,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    min_confidence: float = MIN_CONFIDENCE,
+    min_lift: float | None = None,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+    exclude: Items = None,
+    name: str = "mined",
+    select: bool = False,
+) -> str:
+    """A script that mines a table of order lines and stores the result under `name`.
+
+    With `select`, a single SELECT of the rules. Either counts the baskets when it runs.
+    """
+    reading, settings = Reading.pick(locals()), Settings.pick(locals())
+    _check(source, reading, settings, dialect, select)
+    qualifiers, prefix = split_result_name(name)
+    script = _Script(Dialect(dialect), prefix)
+    chosen, summary = _mine(script, _lines(script, source, reading, settings), settings)
+    sql = script.engine
+    if select:
+        rules = sql.render("results/rules", rules=chosen.rules)
+        return sql.render("script/select", steps=script.tables, rules=rules) + "\n"
+
+    def qualified(name: str) -> str:
+        return sql.identifier(*qualifiers, name)
+
+    parts = stored_parts(script, chosen, summary)
+    parts["rules"] = with_improvement(script, chosen, parts).relation
+    refer = sql.identifier if dialect == "duckdb" else qualified
+    tables, views = (
+        {qualified(name): select for name, select in selects.items()}
+        for selects in RESULT.definitions(sql, prefix, parts, refer)
+    )
+    text = sql.render(
+        "script/script",
+        dialect=dialect,
+        steps=script.tables,
+        names=RESULT.names(prefix),
+        prefix=prefix,
+        schema=qualifiers[-1] if qualifiers else None,
+        catalog=qualifiers[0] if qualifiers[1:] else None,
+        tables=tables,
+        views=views,
+        existing=[],
+        comment=OWNED,
+    )
+    return text + "\n"
+
+
+def _check(source: str, reading: Reading, settings: Settings, dialect: str, select: bool) -> None:
+    check_choice("dialect", dialect, DIALECTS)
+    if not (isinstance(source, str) and source.strip()):
+        raise UsageError(f"source is a table's name or a SELECT; got {type(source).__name__}.")
+    if not (reading.basket and reading.item):
+        raise UsageError("SQL is written without a look at the table, so name basket and item.")
+    if not settings.has_threshold:
+        raise UsageError("A script cannot search for a threshold. Pass min_support or min_count.")
+    if not settings.max_size or not 2 <= settings.max_size <= MAX_SIZE:
+        raise UsageError(
+            f"max_size is from 2 to {MAX_SIZE}, as each size is a step of the script; "
+            f"got {settings.max_size}."
+        )
+    if select and dialect == "spark":
+        raise UsageError(
+            "select=True is not for Spark, which would compute each level again for every later "
+            "one. Leave it out for a script."
+        )
+
+
+class _Script(Steps):
+    def __init__(self, dialect: Dialect, prefix: str) -> None:
+        self.engine, self.progress = dialect, Progress(False)
+        self.tables: dict[str, str] = {}
+        # Only in Spark can other sessions see the tables of the steps.
+        self._prefix = "sqlmine_" + re.sub(r"\W", "_", prefix) * (dialect.dialect == "spark")
+
+    def store_select(self, label: str, select: str) -> Table:
+        name = f"{self._prefix}{len(self.tables) + 1}_{label}"
+        self.tables[name] = select
+        return Table(name, rows=0)
+
+    def drop(self, *tables: Table | str) -> None:
+        """The script drops them all at its end."""
+
+
+def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -> Lines:
+    sql, query = script.engine, as_query(source)
+    rows = f"(\n{query}\n)" if query else sql.identifier(*split_name(source))
+    if reading.where:
+        rows = sql.subquery("sources/where", rows=rows, where=reading.where)
+    *keys, item = (Column(name, "", "") for name in reading.named_columns)
+    lines = Lines(
+        relation=sql.subquery("sources/long", rows=rows, keys=keys, item=item),
+        keys=[f"key_{number + 1}" for number in range(len(keys))],
+        integer_key=False,
+        item=item,
+        description=query or source,
+        reading=replace(reading, layout="long"),
+        notes=[],
+        stable=False,
+    )
+    lines = without_excluded(script, lines, settings)
+    copy = script.store_select("lines", f"select * from {lines.relation} as lines")
+    return replace(lines, relation=copy.name)
+
+
+def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection, Row]:
+    sql, sides = script.engine, Sides(None, None)
+    assert settings.max_size
+    keys = script.store("baskets/keys", lines=lines, numbered=True)
+    counted = f"(select count(*) as baskets from {keys})"
+    totals = script.store("baskets/thresholds", counted=counted, settings=settings)
+    baskets, min_count = (Sql(f"(select {n} from {totals})") for n in ("baskets", "min_count"))
+    item_rows = script.store("baskets/item_rows", lines=lines)
+    dictionary = script.store(
+        "baskets/dictionary", item_rows=item_rows, kind="", min_count=min_count
+    )
+    numbered = sql.subquery("baskets/numbered", lines=lines, keys=keys)
+    pairs = sql.subquery("baskets/pairs", baskets=numbered, dictionary=dictionary)
+    table = Levels(script, dictionary, baskets, min_count, settings.max_size).mine(pairs)
+
+    itemsets = sql.subquery(
+        "selection/kept", itemsets=table, min_count=min_count, max_size=None, sides=sides
+    )
+    unchecked = script.store("rules/ids", itemsets=itemsets, seed=FIRST_SEED)
+    index = Index(script.store("script/checked_ids", ids=unchecked), FIRST_SEED, settings.max_size)
+    levels = list(grow_rules(script, index, settings, sides))
+    rules = rules_from(script, levels, index, dictionary, baskets, settings, sides)
+    found = Itemsets(table, settings.min_count or 1, dictionary)
+    chosen = Selection(found, baskets, itemsets, True, None, [], rules, index)
+    counted = f"(select count(*) from {lines.relation})"
+    return chosen, {
+        **dict.fromkeys(COLUMNS),
+        **vars(settings),
+        **vars(lines.reading),
+        "basket": lines.reading.basket_columns,
+        "format_version": FORMAT_VERSION,
+        "source": lines.description,
+        "algorithm": "apriori",
+        "baskets": baskets,
+        "min_count": min_count,
+        "complete_from": min_count,
+        "created_at": Sql(sql.macro("utc_now")),
+        "distinct_items": Sql(f"(select count(*) from {item_rows})"),
+        "rows_read": Sql(counted),
+        "rows_left_out": Sql(f"{counted} - (select coalesce(sum(lines), 0) from {keys})"),
+        "notes": [],
+    }

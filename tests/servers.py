@@ -1,0 +1,69 @@
+"""A throw-away PostgreSQL cluster and a local Spark, for tests and benchmarks."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+
+class Missing(Exception):
+    """This machine lacks a program. The message says how to get it."""
+
+
+def program(name, remedy, *also):
+    found = shutil.which(name) or next(map(str, also), None)
+    if not found:
+        raise Missing(f"{name} is not installed; {remedy}")
+    return found
+
+
+@contextmanager
+def postgres(**settings):
+    """The URL of a superuser. Text sorts as in English there, not by code point."""
+    debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    tools = Path(program("initdb", "install PostgreSQL 15 or later", *debians)).resolve().parent
+    owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # the server refuses to run as root
+    with tempfile.TemporaryDirectory(prefix="sqlmine-pg-", dir="/tmp") as folder:
+        if owner:
+            shutil.chown(folder, **owner)
+
+        def run(tool, *arguments):
+            command = [tools / tool, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, cwd=folder, check=True, capture_output=True, **owner)
+
+        english = ["--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en"]
+        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync", *english)
+        settings = {"listen_addresses": "''", "unix_socket_directories": folder, **settings}
+        options = " ".join(f"-c {name}={value}" for name, value in settings.items())
+        run("pg_ctl", "-o", options, "-l", f"{folder}/log", "start")
+        try:
+            yield f"postgresql://postgres@/postgres?host={folder}"
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
+
+
+@contextmanager
+def spark(master="local[2]", **settings):
+    program("java", "Spark needs Java 17 or later")
+    if not find_spec("pyspark"):
+        raise Missing("pyspark is not installed; run: pip install '.[spark]'")
+    from pyspark.sql import SparkSession
+
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    with tempfile.TemporaryDirectory(prefix="sqlmine-spark-") as folder:
+        settings = {
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.sql.warehouse.dir": folder,
+            **settings,
+        }
+        session = SparkSession.builder.master(master).config(map=settings).getOrCreate()
+        try:
+            yield session
+        finally:
+            session.stop()

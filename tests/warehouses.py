@@ -1,0 +1,76 @@
+"""The same few calls on each engine, so that one test runs on all."""
+
+import pyarrow as pa
+from helpers import catalog
+
+
+class Warehouse:
+    quote = '"'
+
+    def __init__(self, con):
+        self.con = con
+
+    def name(self, text):
+        return self.quote + text.replace(self.quote, self.quote * 2) + self.quote
+
+    def create_lines(self, baskets, name="lines"):
+        pairs = [(at, item) for at, basket in enumerate(baskets) for item in basket or [None]]
+        self.create(name, pa.table(list(zip(*pairs, strict=True)), names=["basket", "item"]))
+
+
+class DuckDB(Warehouse):
+    dialect = "duckdb"
+
+    def sql(self, text):
+        return self.con.execute(text).fetchall()
+
+    def create(self, name, table):
+        self.con.register("arrow_rows", table)
+        self.sql(f"create or replace table {self.name(name)} as from arrow_rows")
+        self.con.unregister("arrow_rows")
+
+    def objects(self):
+        return [name for _, name in catalog(self.con)]
+
+
+class Postgres(Warehouse):
+    dialect = "postgres"
+
+    def sql(self, text):
+        cursor = self.con.execute(text)
+        return cursor.fetchall() if cursor.description else []
+
+    def create(self, name, table):
+        types = {"int64": "bigint", "double": "float8", "bool": "boolean", "date32[day]": "date"}
+        types |= {"list<item: string>": "varchar[]", "list<item: int64>": "bigint[]"}
+        columns = (f"{self.name(f.name)} {types.get(str(f.type), 'varchar')}" for f in table.schema)
+        self.sql(f"drop table if exists {self.name(name)}")
+        self.sql(f"create table {self.name(name)} ({', '.join(columns)})")
+        with self.con.cursor().copy(f"copy {self.name(name)} from stdin") as copy:
+            for row in table.to_pylist():
+                copy.write_row(list(row.values()))
+
+    def objects(self):
+        found = self.sql("""
+            select relname from pg_class
+            where relnamespace in ('public'::regnamespace, pg_my_temp_schema())""")
+        return sorted(name for (name,) in found)
+
+
+class Spark(Warehouse):
+    dialect, quote = "spark", "`"
+
+    def sql(self, text):
+        return list(map(tuple, self.con.sql(text).collect()))
+
+    def create(self, name, table):
+        self.con.createDataFrame(table).createOrReplaceTempView(self.name(name))
+
+    def objects(self):
+        return sorted(name for _, name, _ in self.sql("show tables"))
+
+    def clear(self):
+        for _, name, _ in self.sql("show views"):
+            self.sql(f"drop view {self.name(name)}")
+        for name in self.objects():
+            self.sql(f"drop table {self.name(name)}")
