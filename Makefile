@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/has-core
 	$(BIN)/sqlmine mine datasets/synthetic_orders.csv --basket order_id --item product
 
+# Tests that need a program which is missing are skipped, and say how to get it.
 test: .venv/has-test
-	$(BIN)/python -m pytest
+	PATH="$$PATH:$(CURDIR)/.venv/dbt/bin" $(BIN)/python -m pytest -n 2 --dist loadgroup
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
@@ -23,6 +24,11 @@ check-install: .venv/has-lint
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# Apart, because dbt and mypy need different versions of one package. Later dbt downloads at install.
+.venv/dbt: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb 'duckdb>=2'
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check \

@@ -16,7 +16,8 @@ SUITES = {
         *(reading.files, reading.onehot, reading.layouts),
         *(questions.top_k, questions.kinds, questions.consequent),
         *(questions.significance, questions.related),
-        *(warehouses.postgres, warehouses.postgres_apriori, warehouses.spark, warehouses.drivers),
+        *(warehouses.postgres, warehouses.postgres_apriori, warehouses.drivers),
+        *(warehouses.spark, warehouses.shards),
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }

@@ -156,6 +156,39 @@ def spark(_: Path | None) -> None:
     target("Worst case over MLlib", min(ratios), at_least=2)
 
 
+def shards(_: Path | None) -> None:
+    """The tasks that Spark would run on 50M rows, one after another."""
+    import duckdb
+    import numpy as np
+
+    from sqlmine.dialect import Dialect
+    from sqlmine.fpgrowth import distributed
+    from sqlmine.fpgrowth.shards import Items, Planner
+    from sqlmine.limits import Goal
+
+    con, goal = duckdb.connect(), Goal(2500, 5 * 10**6, None, 10**8)
+    con.execute(f"""
+        set enable_progress_bar = false;
+        create view lines as from '{data.generated(5 * 10**7)}';
+        create table items as
+        select item, count(*) as n, row_number() over (order by count(*) desc)::integer as rank
+        from lines group by item having n >= {goal.min_count} order by rank""")
+    pairs = "(select basket, rank as item from lines join items using (item))"
+    lines = con.sql("select n from items").to_arrow_table()[0].to_numpy()
+    items = Items(np.arange(1, len(lines) + 1), lines)
+    columns = ("Shards by item", "Lines sent, per line", "Largest", "Its Arrow", "Its kernel")
+    heading(f"Shards of {lines.sum():,} lines, at 0.05% support", *columns)
+    for wanted in (1, 4, 16):
+        planned = Planner(items, goal.baskets, 1, 0).all(lines.sum(), wanted)
+        select = Dialect("duckdb").render("fpgrowth/shards", pairs=pairs, parts=1, shards=planned)
+        sizes = con.sql(f"select sum(len(items)), first_rank from ({select}) group by 2").fetchall()
+        largest, first = max(sizes)
+        shard = con.sql(f"from ({select}) where first_rank = {first}").to_arrow_table()
+        kernel = timed(partial(distributed._mine_shard, items.codes, goal, 10**9, shard), 1)
+        sent = float(sum(size for size, _ in sizes) / lines.sum())
+        row(len(planned), sent, f"{largest:,} lines", f"{shard.nbytes / 1e6:,.0f} MB", kernel)
+
+
 def _sqlite_file(rows: int) -> Path:
     import adbc_driver_sqlite.dbapi
 

@@ -45,11 +45,15 @@ def postgres(**settings):
             run("pg_ctl", "-m", "immediate", "stop")
 
 
-@contextmanager
-def spark(master="local[2]", **settings):
+def require_spark():
     program("java", "Spark needs Java 17 or later")
     if not find_spec("pyspark"):
         raise Missing("pyspark is not installed; run: pip install '.[spark]'")
+
+
+@contextmanager
+def spark(master="local[2]", **settings):
+    require_spark()
     from pyspark.sql import SparkSession
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"

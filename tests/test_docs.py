@@ -17,12 +17,25 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=name)
+WAREHOUSES = ROOT / "docs/warehouses.md"
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text()) and p != WAREHOUSES], ids=name
+)
 def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
+    run_examples(page, tmp_path, monkeypatch, {})
+
+
+def test_the_warehouse_examples_run(postgres_url, spark, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_URL", postgres_url)
+    run_examples(WAREHOUSES, tmp_path, monkeypatch, {"spark": spark.con})
+
+
+def run_examples(page, tmp_path, monkeypatch, variables):
     (tmp_path / "datasets").symlink_to(ROOT / "datasets")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    variables = {}
     for language, block in BLOCK.findall(page.read_text()):
         if language == "python":
             exec(block, variables)

@@ -46,6 +46,7 @@ def engine(path):
 )
 def test_each_driver_is_read_into_duckdb(sqlite, connect, monkeypatch):
     monkeypatch.setattr(drivers, "_FETCHED_ROWS", 5)
+    monkeypatch.setattr(drivers, "_BATCH_ROWS", 10)
     monkeypatch.setattr(remote, "_HELD_BYTES", 100)
     con = connect(sqlite)
     assert found(sqlmine.mine("order", con, min_count=2)) == EXPECTED
@@ -66,6 +67,7 @@ def test_each_driver_is_read_into_duckdb(sqlite, connect, monkeypatch):
 @pytest.mark.parametrize("batch", [1, 100])
 def test_types_may_widen_between_batches_but_not_mix(monkeypatch, batch):
     monkeypatch.setattr(drivers, "_FETCHED_ROWS", batch)
+    monkeypatch.setattr(drivers, "_BATCH_ROWS", batch)
     con = sqlite3.connect(":memory:")
     con.row_factory = sqlite3.Row
     con.execute("create table lines (basket, item)")

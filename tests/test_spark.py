@@ -72,8 +72,7 @@ print(sys.modules["sqlmine.fpgrowth.growth"].grow.signatures)
 
 @pytest.fixture
 def java():
-    pytest.importorskip("pyspark")
-    return servers.program("java", "Spark needs Java 17 or later")
+    servers.require_spark()
 
 
 def test_the_kernel_runs_in_separate_executors_and_not_in_the_driver(java, tmp_path):

@@ -18,7 +18,7 @@
    only opened on small tables, so their partition is a constant that spares the log a warning. #}
 {% macro row_id() %}(monotonically_increasing_id() + 1){% endmacro %}
 {% macro stop_after(rows) %}{% endmacro %}
-{% macro one_partition(number) %}partition by {{ number }} * 0 {% endmacro %}
+{% macro one_partition(number) %}partition by least(abs({{ number }}), 0) {% endmacro %}
 {% macro any_order(column) %} order by {{ column }}{% endmacro %}
 {% macro fail(message) %}raise_error({{ message }}){% endmacro %}
 

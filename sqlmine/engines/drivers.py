@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from operator import itemgetter
 from typing import Any, Self
 
 import pyarrow as pa
@@ -11,7 +12,8 @@ from sqlmine.engines.base import Consumer, Reader, T, log
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.quoting import identifier, spellings
 
-_FETCHED_ROWS = 10_000
+_FETCHED_ROWS = 500  # so few die before the garbage collector looks at them
+_BATCH_ROWS = 30_000
 _BACKTICKS = ("mysql", "mariadb", "bigquery", "databricks")
 _POSTGRES = ("postgres", "psycopg", "pg8000", "redshift")
 
@@ -60,7 +62,7 @@ class DbApi(Reader):
         """Only samples are fetched whole, so a column of mixed values passes as text."""
         with self._reading(select) as cursor:
             names = self._names(cursor)
-            columns = _columns(cursor.fetchall(), len(names))
+            columns = _fetch(cursor, len(names))
         return pa.table([_array(cells, str) for cells in columns], names)
 
     def stream(self, select: str, consume: Consumer[T]) -> T:
@@ -73,9 +75,9 @@ class DbApi(Reader):
                 yield from table.to_batches()
         else:
             names = self._names(cursor)
-            while rows := cursor.fetchmany(_FETCHED_ROWS):
-                columns = zip(_columns(rows, len(names)), names, strict=True)
-                arrays = [_array(cells, partial(_refuse, name)) for cells, name in columns]
+            while (columns := _fetch(cursor, len(names)))[0]:
+                named = zip(columns, names, strict=True)
+                arrays = [_array(cells, partial(_refuse, name)) for cells, name in named]
                 yield pa.record_batch(arrays, names)
 
     @contextmanager
@@ -119,7 +121,13 @@ class Adbc(DbApi):
         return str(self._con.adbc_get_info().get("vendor_name"))
 
     def _batches(self, cursor: Any) -> Iterator[pa.RecordBatch]:
-        yield from cursor.fetch_record_batch()
+        held: list[pa.RecordBatch] = []  # a driver's batches may be too small to scan quickly
+        for batch in cursor.fetch_record_batch():
+            held.append(batch)
+            if len(held) * len(batch) >= _BATCH_ROWS:
+                yield pa.concat_batches(held)
+                held.clear()
+        yield from held
 
     @contextmanager
     def _shielded(self) -> Iterator[None]:
@@ -188,10 +196,14 @@ class SqlAlchemy(DbApi):
             self._con.dispose()
 
 
-def _columns(rows: Sequence[Any], width: int) -> list[Sequence[Any]]:
-    if rows and isinstance(rows[0], Mapping):
-        rows = list(map(type(rows[0]).values, rows))
-    return list(zip(*rows, strict=True)) or [()] * width
+def _fetch(cursor: Any, width: int) -> list[list[Any]]:
+    """The next batch of rows, as columns."""
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    while len(columns[0]) < _BATCH_ROWS and (rows := cursor.fetchmany(_FETCHED_ROWS)):
+        keys = list(rows[0]) if isinstance(rows[0], Mapping) else range(width)
+        for key, column in zip(keys, columns, strict=True):
+            column.extend(map(itemgetter(key), rows))
+    return columns
 
 
 def _array(cells: Sequence[Any], if_mixed: Any) -> pa.Array:

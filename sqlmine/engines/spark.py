@@ -167,7 +167,8 @@ class Spark(Engine):
             # dropTempView would also uncache the caller's frame, if the view is one.
             self.con._jsparkSession.sessionState().catalog().dropTempView(name)
             for frame in self._checkpoints.pop(name, []):
-                _rdd(frame).unpersist(False)
+                # The RDD's own unpersist would log a warning for every scratch table.
+                self.con.sparkContext._jsc.sc().unpersistRDD(_rdd(frame).id(), False)
 
     def require_idle(self) -> None:
         if not hasattr(self.con, "_jsparkSession"):

@@ -38,8 +38,7 @@ class Remote(Source):
         found = self._reader.arrow(f"{self._select(self._sampled, None)}\nlimit {SAMPLE_ROWS}")
         cells = dict(zip(self._sampled, found.columns, strict=True))
         columns = [cells.get(title, pa.nulls(len(found))) for title in self._titles]
-        as_text = (c.cast(pa.string()) if c.type == pa.null() else c for c in columns)
-        return pa.table(list(as_text), self._titles)
+        return pa.table(columns, self._titles)
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
         columns = list(dict.fromkeys([*needed, *others]))
@@ -51,9 +50,9 @@ class Remote(Source):
             except DatabaseError as error:
                 raise self.bad_condition(where, error) from error
         tables = self._reader.stream(self._select(titles, where), lambda b: self._load(b, names))
-        if not tables:
-            empty = self._sample.select([self.positions[column] for column in columns]).slice(0, 0)
-            tables = [self.work.lend("rows", empty.rename_columns(names))]
+        tables = tables or [
+            self.work.lend("rows", pa.schema(dict.fromkeys(names, pa.string())).empty_table())
+        ]
         return Rows(f"({' union all '.join(f'select * from {t}' for t in tables)})", True)
 
     def _select(self, titles: list[str], where: str | None) -> str:
