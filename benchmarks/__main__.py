@@ -6,7 +6,16 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import contenders, interfaces, questions, reading, scale, speed, warehouses
+from benchmarks import (
+    business,
+    contenders,
+    interfaces,
+    questions,
+    reading,
+    scale,
+    speed,
+    warehouses,
+)
 
 SUITES = {
     suite.__name__: suite
@@ -16,6 +25,7 @@ SUITES = {
         *(reading.files, reading.onehot, reading.layouts),
         *(questions.top_k, questions.kinds, questions.consequent),
         *(questions.significance, questions.related),
+        *(business.segments, business.recounting, business.recommend),
         *(warehouses.postgres, warehouses.postgres_apriori, warehouses.drivers),
         *(warehouses.spark, warehouses.shards),
         *(scale.limits, scale.large, scale.beyond_memory),

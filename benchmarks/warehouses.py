@@ -184,7 +184,7 @@ def shards(_: Path | None) -> None:
         sizes = con.sql(f"select sum(len(items)), first_rank from ({select}) group by 2").fetchall()
         largest, first = max(sizes)
         shard = con.sql(f"from ({select}) where first_rank = {first}").to_arrow_table()
-        kernel = timed(partial(distributed._mine_shard, items.codes, goal, 10**9, shard), 1)
+        kernel = timed(partial(distributed._mine_shard, items, goal, 10**9, shard), 1)
         sent = float(sum(size for size, _ in sizes) / lines.sum())
         row(len(planned), sent, f"{largest:,} lines", f"{shard.nbytes / 1e6:,.0f} MB", kernel)
 

@@ -17,6 +17,7 @@ from sqlmine import apriori
 from sqlmine.baskets import Baskets, Encoded, count_baskets, encode
 from sqlmine.census import Census, measure_extent
 from sqlmine.errors import TooManyResults
+from sqlmine.features import Features
 from sqlmine.limits import Goal, Mined
 from sqlmine.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.sources.lines import Lines, stabilized
@@ -39,6 +40,8 @@ class Itemsets(NamedTuple):
     min_count: int
     dictionary: Table  # code, item
     kind: str = "frequent"  # of another kind, the table holds just those itemsets
+    segments: Table | None = None  # with these, each has its own min_count, and this is the lowest
+    features: Features = Features()
 
 
 class _Spent:
@@ -83,6 +86,12 @@ class Miners:
     def census(self) -> Census:
         return self._source.census
 
+    @property
+    def baskets(self) -> Baskets:
+        """Not for plain integer lines, which the kernels may have counted on their own."""
+        assert isinstance(self._source, Baskets)
+        return self._source
+
     def lines_at_rank(self, rank: int) -> int:
         """How many lines the rank-th commonest item has; 0 if there are fewer items."""
         if not isinstance(self._source, Baskets):
@@ -99,7 +108,17 @@ class Miners:
 
             dictionary, trees = source.encode(goal)
             return Itemsets(*miner.mine(work, trees, goal), dictionary, goal.kind)
-        data = encode(work, source, goal.min_count)
+        data = encode(work, source, goal)
+        if not data.kin:
+            return self._mine_encoded(data, goal)._replace(segments=goal.segments)
+        # FP-Growth knows only an item's nearest few kin, and an untidy hierarchy can have more.
+        found = self._mine_encoded(data, goal._replace(kind="frequent"))
+        table = work.store("details/without_kin", itemsets=found.table, kin=data.kin)
+        work.drop(found.table)
+        return found._replace(table=table, segments=goal.segments)
+
+    def _mine_encoded(self, data: Encoded, goal: Goal) -> Itemsets:
+        work = self._work
         if self.algorithm == "apriori":
             try:
                 return Itemsets(*self._apriori(data, goal), data.dictionary)

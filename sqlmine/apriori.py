@@ -30,14 +30,15 @@ def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], No
     `watch` gets a forecast of the remaining work before each level, and may raise to give up.
     """
     # At a count of 1, a long basket is known to be too much before its pairs are made.
-    keeps_all = goal.min_count == 1 and not goal.keep
+    keeps_all = goal.min_count == 1 and not (goal.keep or data.kin or data.segments)
     if keeps_all and max(data.baskets.census.sizes, default=0) > goal.longest:
         longest = work.row("apriori/longest_basket", pairs=data.pairs)["items"] or 0
         if longest > goal.longest:
             raise goal.refusal()
     estimate = work.row("apriori/estimate", data=data, lanes=LANES)
     by_words, by_baskets = estimate["word_pairs"], estimate["line_pairs"] * _PAIR_COST
-    dense = by_words * _LEVELS_AHEAD <= by_baskets
+    # Joining words would pair the items of different segments too.
+    dense = by_words * _LEVELS_AHEAD <= by_baskets and not data.segments
     with work.step() as keep:
         levels = _WatchedLevels(
             work, data, goal, _Forecast(watch, dense, by_words if dense else by_baskets)
@@ -48,6 +49,9 @@ def mine(work: Workspace, data: Encoded, goal: Goal, watch: Callable[[float], No
 
 class Levels:
     """The steps, which need no look at the data. On their own they go on to max_size."""
+
+    _own_thresholds = False  # whether the dictionary has one for each item
+    _kin: Table | None = None
 
     def __init__(
         self,
@@ -109,7 +113,9 @@ class Levels:
             counts=self._subquery(counting, size=size, min_count=self._min_count, **tables),
             parents=self._levels[-1],
             dictionary=self._dictionary,
-            max_optional=MAX_OPTIONAL,
+            own_thresholds=self._own_thresholds,
+            kin=self._kin if size == 2 else None,
+            max_optional=0 if self._kin else MAX_OPTIONAL,  # optional items could be kin
             limit=self._limit(),
         )
         self._levels.append(level)
@@ -151,6 +157,7 @@ class _WatchedLevels(Levels):
     def __init__(self, work: Workspace, data: Encoded, goal: Goal, forecast: _Forecast) -> None:
         super().__init__(work, data.dictionary, goal.baskets, goal.min_count, goal.max_size)
         self.goal, self._forecast = goal, forecast
+        self._own_thresholds, self._kin = bool(data.segments), data.kin
         self._found = 0
         self._totals: Row = {}
         work.progress.show("Apriori, level 1")
@@ -173,7 +180,8 @@ class _WatchedLevels(Levels):
             self._raise_threshold(goal.keep)
         totals = self._work.row("apriori/totals", level=self._weighed(size), size=size)
         self._totals, self._found = totals, self._found + totals["itemsets"]
-        if not goal.keep and (self._found > goal.max_results or totals["longest"] > goal.longest):
+        too_long = totals["longest"] > goal.longest and not self._kin
+        if not goal.keep and (self._found > goal.max_results or too_long):
             raise goal.refusal()
         self._work.progress.show(f"Apriori, level {size + 1}", f"{self._found:,} itemsets so far")
         return bool(totals["candidates"])

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from sqlmine.census import Census, Extent
-from sqlmine.engines.base import Kind
+from sqlmine.limits import Goal
 from sqlmine.sources.lines import Lines
-from sqlmine.workspace import Steps, Table, Workspace
+from sqlmine.workspace import Table, Workspace
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,18 @@ class Baskets:
     relation: str  # basket (a number), item; an item may repeat in a basket
     span: int  # basket numbers are below this
     item_rows: Table  # item, lines
-    item_kind: Kind
+    keys: Table | None  # the basket's keys and number, where that is not its key
+    lines: Lines
+
+    def pairs(self, work: Workspace, dictionary: Table | str, number: str) -> str:
+        """A relation of basket and item, where the item is a column of the dictionary."""
+        return work.engine.subquery(
+            "baskets/pairs",
+            baskets=self.relation,
+            dictionary=dictionary,
+            number=number,
+            segmented=bool(self.lines.segments),
+        )
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class Encoded:
     baskets: Baskets
     dictionary: Table  # code, rank, item, lines
     pairs: str  # basket, item (a rank); a pair may repeat
+    segments: Table | None  # with these, the dictionary has each item's segment and min_count
+    kin: Table | None  # items that no itemset may hold together
     parts: int = 1  # the pairs are one of so many even parts of the baskets
 
     @property
@@ -49,25 +62,35 @@ def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> Baskets:
         sizes, span = _sizes(work, keys.name), keys.rows
     item_rows = work.store("baskets/item_rows", lines=lines)
     is_text = lines.item.kind in ("text", "enum")
-    variants = work.rows("baskets/case_variants", item_rows=item_rows) if is_text else []
+    items, distinct = item_rows.name, item_rows.rows
+    if lines.segments:
+        items = f"(select item, sum(lines) as lines from {item_rows} group by item)"
+        distinct = engine.count(items)
+    variants = work.rows("baskets/case_variants", item_rows=items) if is_text else []
     return Baskets(
-        Census(extent.rows, sizes, item_rows.rows, variants),
+        Census(extent.rows, sizes, distinct, variants),
         engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent),
         span,
         item_rows,
-        lines.item.kind,
+        keys,
+        lines,
     )
 
 
-def encode(work: Steps, baskets: Baskets, min_count: int) -> Encoded:
+def encode(work: Workspace, baskets: Baskets, goal: Goal) -> Encoded:
+    lines, kin = baskets.lines, None
     dictionary = work.store(
         "baskets/dictionary",
         item_rows=baskets.item_rows,
-        kind=baskets.item_kind,
-        min_count=min_count,
+        kind=lines.item.kind,
+        min_count=goal.min_count,
+        segments=goal.segments,
     )
-    pairs = work.engine.subquery("baskets/pairs", baskets=baskets.relation, dictionary=dictionary)
-    return Encoded(baskets, dictionary, pairs)
+    if lines.lineage:
+        kin = work.store(
+            "details/kin", lineage=lines.lineage, dictionary=dictionary, segmented=goal.segments
+        )
+    return Encoded(baskets, dictionary, baskets.pairs(work, dictionary, "rank"), goal.segments, kin)
 
 
 def _sizes(work: Workspace, keys: str) -> dict[int, int]:

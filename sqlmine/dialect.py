@@ -1,5 +1,6 @@
 """Turns the Jinja templates of sql/ into the SQL of one dialect."""
 
+import re
 from datetime import datetime
 from functools import cache
 from numbers import Integral, Real
@@ -8,9 +9,11 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from sqlmine.errors import SqlmineError
 from sqlmine.quoting import Sql, identifier, string
 
 DIALECTS = ("duckdb", "postgres", "spark")
+POSTGRES_NAME_BYTES = 63
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds sql/ inside the package; a checkout holds it beside the package.
@@ -36,6 +39,18 @@ class Dialect:
 
     def identifier(self, *parts: str) -> str:
         return identifier(*parts, quotes="``" if self.dialect == "spark" else '""')
+
+    def check_name(self, name: str) -> None:
+        """Refuse a name that no table can have."""
+        if self.dialect == "postgres" and (excess := len(name.encode()) - POSTGRES_NAME_BYTES) > 0:
+            raise SqlmineError(
+                f'PostgreSQL would cut "{name}" to {POSTGRES_NAME_BYTES} bytes. '
+                f"Choose a name that is {excess} shorter."
+            )
+        if self.dialect == "spark" and not re.fullmatch(r"\w+", name, re.ASCII):
+            raise SqlmineError(
+                f'Spark cannot name a table "{name}". Use only letters, digits and underscores.'
+            )
 
     def literal(self, value: object) -> str:
         match value:

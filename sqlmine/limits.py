@@ -23,6 +23,7 @@ class Goal(NamedTuple):
     # If set, the miner may raise min_count until fewer than this many itemsets of two items or
     # more reach it. Such a search cannot explode, not even on ties.
     keep: int | None = None
+    segments: Table | None = None  # each has a threshold of its own, and min_count is the lowest
 
     @property
     def longest(self) -> int:
@@ -30,9 +31,10 @@ class Goal(NamedTuple):
         return _longest(int(min(self.max_size or 64, 64)), int(min(self.max_results, 2**62)))
 
     def refusal(self) -> TooManyResults:
+        frequent = f"in at least {self.min_count:,} of the {self.baskets:,} baskets"
         return TooManyResults(
-            f"More than {self.max_results:,} itemsets (max_results) are in at least "
-            f"{self.min_count:,} of the {self.baskets:,} baskets. Raise min_support or "
+            f"More than {self.max_results:,} itemsets (max_results) are "
+            f"{'frequent in their segments' if self.segments else frequent}. Raise min_support or "
             "min_count, cap max_size, or raise max_results if you need them all."
         )
 

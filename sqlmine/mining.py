@@ -3,11 +3,11 @@
 import warnings
 
 from sqlmine.engines.connections import Connection
-from sqlmine.errors import SqlmineWarning
+from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.results.result import Result, finish
-from sqlmine.results.summary import summarize
+from sqlmine.results.summary import SHOWN, summarize
 from sqlmine.running import Venue
-from sqlmine.selection.search import Search
+from sqlmine.selection.segments import open_search
 from sqlmine.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings
 from sqlmine.sources import read_lines
 from sqlmine.sources.reading import BINS, Reading
@@ -42,6 +42,11 @@ def mine(
     exclude: Items = None,
     kind: str = "frequent",
     rules: bool = True,
+    by: str | list[str] | None = None,
+    label: str | None = None,
+    values: str | list[str] | None = None,
+    levels: str | list[str] | None = None,
+    across: str | None = None,
     algorithm: str = "auto",
     into: Connection = None,
     name: str | None = None,
@@ -59,8 +64,11 @@ def mine(
     docs/reference.md describes every argument.
     """
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
+    reading.features.check_names(SHOWN)
+    if not rules and (reading.values or across):
+        raise UsageError("values and across are about rules. Leave them out, or rules=False.")
     with Venue.pick(locals()).opened() as (work, place):
-        search = Search(work, read_lines(work, source, reading), settings)
+        search = open_search(work, read_lines(work, source, reading), settings)
         chosen = search.run()
         summary = summarize(work, search, chosen)
         result = finish(work, chosen, summary, place)

@@ -25,7 +25,7 @@ _SURPLUS = 4  # a part may find so many times max_results
 
 def count_parts(lines: int, capacity: int, goal: Goal) -> int:
     """How many parts to mine; 1 where the lines fit, or the threshold is too low to share out."""
-    if lines <= capacity or goal.kind != "frequent":
+    if lines <= capacity or goal.kind != "frequent" or goal.segments:
         return 1
     # Basket numbers are dealt out in turn. A prime seldom falls in step with a pattern in them.
     numbers = itertools.count(max(math.ceil(1.05 * lines / capacity), 3))

@@ -7,10 +7,10 @@ from sqlmine.results.handle import Handle, Owner
 from sqlmine.results.stored import RELATED, Place
 from sqlmine.running import Venue
 from sqlmine.selection.constraints import side_codes
-from sqlmine.selection.search import Search
+from sqlmine.selection.segments import open_search
 from sqlmine.settings import MAX_RESULTS, Items, Settings, check_choice, check_count
 from sqlmine.sources import read_lines
-from sqlmine.sources.reading import Reading, ReadingArguments
+from sqlmine.sources.reading import Reading, ReadingArguments, check_keywords
 
 ORDERS = ("leverage", "lift", "confidence", "count")
 
@@ -19,8 +19,8 @@ class Related(Handle):
     """A handle on a bought-together table, which it can also drop."""
 
     def __init__(self, owner: Owner, table: str, place: Place | None) -> None:
-        select = owner.engine.render("results/related", related=table)
-        super().__init__(owner, select, place.view("related") if place else None)
+        name = place.view("related") if place else None
+        super().__init__(owner, f"select * from {table}", name, order=["item", "rank"])
         self._place, self._close = place, owner.engine.close
 
     def drop(self) -> None:
@@ -45,6 +45,7 @@ def related(
     order_by: str = "leverage",
     items: Items = None,
     exclude: Items = None,
+    label: str | None = None,
     min_support: float | None = None,
     min_count: int = 2,
     min_confidence: float = 0,
@@ -65,10 +66,11 @@ def related(
     check_count("n", n)
     check_choice("order_by", order_by, ORDERS)
     settings = Settings.pick({**locals(), "antecedent": items, "max_size": 2})
-    how = Reading(**reading)
+    check_keywords(reading, ReadingArguments)
+    how = Reading(**reading, label=label)
     with Venue.pick(locals()).opened(RELATED) as (work, place):
         engine = work.engine
-        search = Search(work, read_lines(work, source, how), settings)
+        search = open_search(work, read_lines(work, source, how), settings)
         found = search.itemsets()
         engine.release_snapshot()
         partners = engine.render(
@@ -81,9 +83,10 @@ def related(
             settings=settings,
             order_by=order_by,
             n=n,
+            labelled=label,
         )
         if place:
-            place.publish({"related": f"(\n{partners}\n)"})
+            place.publish({"related": f"(\n{partners}\n)"}, how.features)
             return Related(Owner(engine, []), place.table("related"), place)
         table = work.store_select("related", partners)
         return Related(Owner(engine, work.hand_over(table)), table.name, None)
@@ -91,6 +94,6 @@ def related(
 
 def open_related(name: str, con: Connection) -> Related:
     """The bought-together table that is stored under this name."""
-    with connect(con, "read") as engine:
+    with connect(con, "open") as engine:
         place = Place.find(engine, name, RELATED)
     return Related(Owner(engine, []), place.table("related"), place)

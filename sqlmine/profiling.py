@@ -12,10 +12,10 @@ from sqlmine.engines.base import Row
 from sqlmine.engines.connections import Connection
 from sqlmine.results.summary import source_notes
 from sqlmine.running import Venue
-from sqlmine.selection.search import Search
+from sqlmine.selection.segments import open_search
 from sqlmine.settings import Items, Settings
 from sqlmine.sources import read_lines
-from sqlmine.sources.reading import Reading, ReadingArguments
+from sqlmine.sources.reading import Reading, ReadingArguments, check_keywords
 
 EXACT_ITEMSETS = 300_000
 _TOP_ITEMS = 10
@@ -70,10 +70,11 @@ def profile(
 ) -> Profile:
     """Basket sizes, the commonest items, and how many itemsets each level of support gives."""
     settings = Settings(min_count=1, exclude=exclude, max_size=max_size, rules=False)
+    check_keywords(reading, ReadingArguments)
     how = Reading(**reading)
     with Venue.pick(locals()).opened() as (work, _):
         engine = work.engine
-        search = Search(work, read_lines(work, source, how), settings)
+        search = open_search(work, read_lines(work, source, how), settings)
         lines, baskets = search.lines, search.census.baskets
         sizes = engine.arrow(engine.render("profile/sizes", lines=lines))
         top = engine.arrow(engine.render("baskets/commonest", lines=lines, n=_TOP_ITEMS))

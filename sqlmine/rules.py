@@ -11,6 +11,7 @@ from functools import partial
 from math import comb
 from typing import NamedTuple
 
+from sqlmine.features import Features
 from sqlmine.limits import too_many_rules
 from sqlmine.quoting import Number
 from sqlmine.settings import MAX_RESULTS, Settings
@@ -23,6 +24,7 @@ class Index(NamedTuple):
     ids: Table  # id, size, codes, count, kept
     seed: int
     largest: int
+    features: Features
 
     def splits(self, work: Steps, condition: str = "", codes: list[int] | None = None) -> str:
         """Each itemset, with the id of each subset that lacks one item."""
@@ -43,19 +45,28 @@ class Rules(NamedTuple):
     tables: list[Table]  # what the relation reads, besides the index and the dictionary
 
 
-def index_itemsets(work: Workspace, itemsets: str) -> Index:
+def seeds() -> Iterator[int]:
+    return itertools.count(FIRST_SEED, 1 << 32)
+
+
+def index_itemsets(work: Workspace, itemsets: str, features: Features) -> Index:
     work.progress.show("Indexing itemsets")
-    for seed in itertools.count(FIRST_SEED, 1 << 32):
-        ids = work.store("rules/ids", itemsets=itemsets, seed=seed)
+    for seed in seeds():
+        ids = work.store("rules/ids", itemsets=itemsets, seed=seed, features=features)
         check = work.row("rules/check_ids", ids=ids)
         if check["distinct_ids"] == ids.rows:
             break
         work.drop(ids)
-    return Index(ids, seed, check["largest"])
+    return Index(ids, seed, check["largest"], features)
 
 
 def find_rules(
-    work: Workspace, index: Index, dictionary: Table, baskets: int, settings: Settings, sides: Sides
+    work: Workspace,
+    index: Index,
+    dictionary: Table,
+    baskets: Number,
+    settings: Settings,
+    sides: Sides,
 ) -> Rules:
     # Rules that a later filter removes are still needed to grow consequents from.
     allowed = max(settings.max_results, MAX_RESULTS)
@@ -118,6 +129,7 @@ def rules_from(
         baskets=baskets,
         settings=settings,
         antecedent_codes=sides.antecedent,
+        features=index.features,
     )
 
 
@@ -159,4 +171,7 @@ def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Numb
         )
         best.append(level)
     work.drop(wanted, *levels.values())
-    return Rules(work.engine.subquery("rules/measured", rules=rules, levels=best), best)
+    return Rules(
+        work.engine.subquery("rules/measured", rules=rules, levels=best, features=index.features),
+        best,
+    )

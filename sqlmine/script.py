@@ -1,6 +1,5 @@
 """to_sql(): the steps of a run, written out for a database to take without Python."""
 
-import re
 from dataclasses import replace
 
 from sqlmine.algorithms import Itemsets
@@ -17,6 +16,7 @@ from sqlmine.rules import FIRST_SEED, Index, Sides, grow_rules, rules_from
 from sqlmine.selection.choosing import Selection
 from sqlmine.selection.constraints import without_excluded
 from sqlmine.settings import MIN_CONFIDENCE, Items, Settings, check_choice
+from sqlmine.sources.layouts import Keys
 from sqlmine.sources.lines import Lines
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Steps, Table
@@ -50,10 +50,11 @@ def to_sql(
     _check(source, reading, settings, dialect, select)
     qualifiers, prefix = split_result_name(name)
     script = _Script(Dialect(dialect), prefix)
+    script.engine.check_name(max(RESULT.names(prefix), key=len))
     chosen, summary = _mine(script, _lines(script, source, reading, settings), settings)
     sql = script.engine
     if select:
-        rules = sql.render("results/rules", rules=chosen.rules)
+        rules = sql.render("results/rules", rules=chosen.rules, features=reading.features)
         return sql.render("script/select", steps=script.tables, rules=rules) + "\n"
 
     def qualified(name: str) -> str:
@@ -64,7 +65,7 @@ def to_sql(
     refer = sql.identifier if dialect == "duckdb" else qualified
     tables, views = (
         {qualified(name): select for name, select in selects.items()}
-        for selects in RESULT.definitions(sql, prefix, parts, refer)
+        for selects in RESULT.definitions(sql, prefix, parts, reading.features, refer)
     )
     text = sql.render(
         "script/script",
@@ -77,6 +78,7 @@ def to_sql(
         tables=tables,
         views=views,
         existing=[],
+        unchecked=True,
         comment=OWNED,
     )
     return text + "\n"
@@ -107,7 +109,7 @@ class _Script(Steps):
         self.engine, self.progress = dialect, Progress(False)
         self.tables: dict[str, str] = {}
         # Only in Spark can other sessions see the tables of the steps.
-        self._prefix = "sqlmine_" + re.sub(r"\W", "_", prefix) * (dialect.dialect == "spark")
+        self._prefix = f"sqlmine_{prefix}_" if dialect.dialect == "spark" else "sqlmine_"
 
     def store_select(self, label: str, select: str) -> Table:
         name = f"{self._prefix}{len(self.tables) + 1}_{label}"
@@ -125,7 +127,9 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
         rows = sql.subquery("sources/where", rows=rows, where=reading.where)
     *keys, item = (Column(name, "", "") for name in reading.named_columns)
     lines = Lines(
-        relation=sql.subquery("sources/long", rows=rows, keys=keys, item=item),
+        relation=sql.subquery(
+            "sources/long", rows=rows, keys=Keys([], keys), item=item, details={}
+        ),
         keys=[f"key_{number + 1}" for number in range(len(keys))],
         integer_key=False,
         item=item,
@@ -148,21 +152,28 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
     baskets, min_count = (Sql(f"(select {n} from {totals})") for n in ("baskets", "min_count"))
     item_rows = script.store("baskets/item_rows", lines=lines)
     dictionary = script.store(
-        "baskets/dictionary", item_rows=item_rows, kind="", min_count=min_count
+        "baskets/dictionary", item_rows=item_rows, kind="", min_count=min_count, segments=None
     )
     numbered = sql.subquery("baskets/numbered", lines=lines, keys=keys)
-    pairs = sql.subquery("baskets/pairs", baskets=numbered, dictionary=dictionary)
+    pairs = sql.subquery(
+        "baskets/pairs", baskets=numbered, dictionary=dictionary, number="rank", segmented=False
+    )
     table = Levels(script, dictionary, baskets, min_count, settings.max_size).mine(pairs)
 
-    itemsets = sql.subquery(
-        "selection/kept", itemsets=table, min_count=min_count, max_size=None, sides=sides
+    found = Itemsets(table, settings.min_count or 1, dictionary)
+    itemsets = sql.subquery("selection/kept", found=found, max_size=None, sides=sides)
+    unchecked = script.store(
+        "rules/ids", itemsets=itemsets, seed=FIRST_SEED, features=found.features
     )
-    unchecked = script.store("rules/ids", itemsets=itemsets, seed=FIRST_SEED)
-    index = Index(script.store("script/checked_ids", ids=unchecked), FIRST_SEED, settings.max_size)
+    index = Index(
+        script.store("script/checked_ids", ids=unchecked),
+        FIRST_SEED,
+        settings.max_size,
+        found.features,
+    )
     levels = list(grow_rules(script, index, settings, sides))
     rules = rules_from(script, levels, index, dictionary, baskets, settings, sides)
-    found = Itemsets(table, settings.min_count or 1, dictionary)
-    chosen = Selection(found, baskets, itemsets, True, None, [], rules, index)
+    chosen = Selection(found, baskets, index.ids.name, True, None, [], rules, index)
     counted = f"(select count(*) from {lines.relation})"
     return chosen, {
         **dict.fromkeys(COLUMNS),
@@ -179,5 +190,7 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
         "distinct_items": Sql(f"(select count(*) from {item_rows})"),
         "rows_read": Sql(counted),
         "rows_left_out": Sql(f"{counted} - (select coalesce(sum(lines), 0) from {keys})"),
+        "source_is_named": True,
         "notes": [],
+        "source_notes": [],
     }

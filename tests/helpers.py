@@ -26,15 +26,15 @@ def summary(result):
     return row
 
 
-def itemsets_of(result):
-    found = rows(result.itemsets)
+def itemsets_of(result, chosen=bool):
+    found = list(filter(chosen, rows(result.itemsets)))
     counts = {tuple(row["items"]): row["count"] for row in found}
     assert len(counts) == len(found)
     return counts
 
 
-def rules_of(result):
-    found = rows(result.rules)
+def rules_of(result, chosen=bool):
+    found = list(filter(chosen, rows(result.rules)))
     counts = {
         (tuple(row["antecedent"]), tuple(row["consequent"])): (
             row["count"],
@@ -47,8 +47,12 @@ def rules_of(result):
     return counts
 
 
-def found(result):
-    return itemsets_of(result), rules_of(result)
+def found(result, chosen=bool):
+    return itemsets_of(result, chosen), rules_of(result, chosen)
+
+
+def segments_of(result, shops):
+    return {shop: found(result, lambda row, shop=shop: row["shop"] == shop) for shop in shops}
 
 
 def create_lines(con, baskets, name="lines"):

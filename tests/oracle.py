@@ -28,10 +28,13 @@ def mine(
     exclude=(),
     kind="frequent",
     rules=True,
+    allowed=lambda items: True,
+    crosses=lambda left, right: True,
 ):
     """({items: count}, {(antecedent, consequent): (count, antecedent's, consequent's)})"""
     n, counts = len(baskets), all_counts(set(basket) - set(exclude) for basket in baskets)
     frequent = {i: c for i, c in counts.items() if c >= min_count and c / n >= min_support}
+    frequent = {items: count for items, count in frequent.items() if allowed(items)}
     itemsets = {}
     for items, count in frequent.items():
         above = (
@@ -50,6 +53,7 @@ def mine(
             if (
                 count / counts[left] >= min_confidence
                 and count * n / (counts[left] * counts[right]) >= min_lift
+                and crosses(left, right)
                 and len(left) <= max_antecedent
                 and len(right) <= max_consequent
                 and set(left) & set(antecedent or left)
@@ -76,3 +80,17 @@ def improvement(counts, n, left, right):
 def p_value(n, count, left, right):
     tables = range(count, min(left, right) + 1)
     return sum(comb(right, x) * comb(n - right, left - x) for x in tables) / comb(n, left)
+
+
+def recommend(rules, n, basket, best):
+    """[(item, confidence, lift)], by each item's best rule."""
+    offers = sorted(
+        (-count / left, -count * n / (left * right), item)
+        for (antecedent, consequent), (count, left, right) in rules.items()
+        for item in consequent
+        if set(antecedent) <= set(basket) and item not in basket
+    )
+    first = {}
+    for confidence, lift, item in offers:
+        first.setdefault(item, (item, -confidence, -lift))
+    return list(first.values())[:best]

@@ -2,6 +2,7 @@
 
 import random
 
+import oracle
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -47,3 +48,20 @@ def thresholds(draw, counts, n):
     }
     support = st.sampled_from([{"min_count": count}, {"min_support": count / n}, {"min_count": 1}])
     return draw(support) | draw(st.fixed_dictionaries({}, optional=optional))
+
+
+@st.composite
+def questions(draw, baskets):
+    counts = oracle.all_counts(baskets)
+    spare, *items = draw(st.permutations(sorted(key[0] for key in counts if len(key) == 1)))
+    some = st.lists(st.sampled_from(items or [spare]), min_size=1, max_size=3)
+    optional = {
+        "top_k": st.sampled_from([1, 3, 10, 40, 300]),
+        "antecedent": some,
+        "consequent": some,
+        "exclude": st.just([spare] if items else []),
+        "kind": st.sampled_from(["closed", "maximal"]),
+        "rules": st.just(False),
+    }
+    extra = draw(st.fixed_dictionaries({}, optional=optional))
+    return draw(thresholds(counts, len(baskets))) | extra

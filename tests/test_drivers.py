@@ -110,3 +110,19 @@ def test_a_named_result_needs_into(cli, sqlite, tmp_path):
     assert "--into" in cli(*arguments, f"sqlite:///{sqlite}", status=2).stderr
     cli(*arguments, f"sqlite:///{sqlite}", "--into", tmp_path / "a.duckdb")
     assert found(sqlmine.open("shop", tmp_path / "a.duckdb")) == EXPECTED
+
+
+def test_equal_numbers_of_any_scale_are_one_key(postgres, postgres_url):
+    source = "select round(basket * 10.0, right(item, 1)::int % 3) as basket, item from lines"
+    for connect in (adbc_driver_postgresql.dbapi.connect, psycopg2.connect, str):
+        con = connect(postgres_url)
+        assert found(sqlmine.mine(source, con, into=":memory:", min_count=2)) == EXPECTED
+        assert getattr(con, "status", 1) == psycopg2.extensions.STATUS_READY
+        getattr(con, "close", bool)()
+
+
+def test_a_connection_that_is_only_read_holds_no_result(sqlite, tmp_path):
+    with pytest.raises(sqlmine.UsageError, match="only read"):
+        sqlmine.open("shop", f"sqlite:///{sqlite}")
+    with pytest.raises(sqlmine.SqlmineError, match="no database file"):
+        sqlmine.mine("lines", f"sqlite:///{tmp_path}/typo.sqlite")

@@ -203,3 +203,5 @@ def test_a_password_is_never_printed(cli, tmp_path, password):
         f"nodialect://me:{password}@/shop",
     ):
         assert "s3cret" not in cli("mine", "lines", "--db", url, status=1).output
+    for start in ("jdbc:postgresql://", " postgresql://", "postgresql:/"):
+        assert "s3cret" not in cli("list", "--db", f"{start}me:{password}@/shop", status=2).output

@@ -121,3 +121,17 @@ def test_the_select_is_a_dbt_model(dbt, cli, db, tmp_path):
 def test_what_a_script_cannot_do_is_refused(arguments, message):
     with pytest.raises(sqlmine.UsageError, match=message):
         sqlmine.to_sql("lines", **{**LONG, "min_count": 2, "max_size": 2, **arguments})
+
+
+def test_a_postgres_script_never_converts_items_to_the_stored_type(postgres):
+    def script_for(item, name="mined"):
+        source = f"select basket, {item} as item from lines"
+        return sqlmine.to_sql(
+            source, **LONG, dialect="postgres", min_count=2, max_size=2, name=name
+        )
+
+    run(postgres, script_for("ascii(right(item, 1))"))
+    with pytest.raises(psycopg.Error, match="other columns or types"):
+        run(postgres, script_for("ascii(right(item, 1)) / 2.0"))
+    with pytest.raises(sqlmine.SqlmineError, match="63 bytes"):
+        script_for("item", "x" * 50)

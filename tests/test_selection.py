@@ -24,28 +24,11 @@ from sqlmine.selection import search
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
 
-@st.composite
-def questions(draw, baskets):
-    counts = oracle.all_counts(baskets)
-    spare, *items = draw(st.permutations(sorted(key[0] for key in counts if len(key) == 1)))
-    some = st.lists(st.sampled_from(items or [spare]), min_size=1, max_size=3)
-    optional = {
-        "top_k": st.sampled_from([1, 3, 10, 40, 300]),
-        "antecedent": some,
-        "consequent": some,
-        "exclude": st.just([spare] if items else []),
-        "kind": st.sampled_from(["closed", "maximal"]),
-        "rules": st.just(False),
-    }
-    extra = draw(st.fixed_dictionaries({}, optional=optional))
-    return draw(strategies.thresholds(counts, len(baskets))) | extra
-
-
 def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
     @strategies.examples(warehouse, 200)
     def check(data):
         baskets = data.draw(strategies.baskets(sizes=[17, 1, 2, 5, 65, 513]))
-        question = data.draw(questions(baskets))
+        question = data.draw(strategies.questions(baskets))
         warehouse.create_lines(baskets)
         result = sqlmine.mine("lines", warehouse.con, **LONG, algorithm=algorithm, **question)
         assert found(result) == oracle.mine(baskets, **question)

@@ -9,7 +9,12 @@ with counts as (
     from (
         select counts.*, dictionary.code
         from {{ counts }} as counts
-        join {{ dictionary }} as dictionary on dictionary.rank = counts.item
+        join {{ dictionary }} as dictionary on dictionary.rank = counts.item{{ ' and count >= min_count' if own_thresholds }}
+{% if kin %}
+        where not exists (
+            select 1 from {{ kin }} as kin where kin.rank = counts.parent and kin.other_rank = counts.item
+        )
+{% endif %}
 {% if limit %}
         {{ stop_after(limit) }}
 {% endif %}

@@ -14,11 +14,13 @@
 {% macro numbers_below(stop) %}unnest(range({{ stop }})){% endmacro %}
 
 {# Rows. Ids are distinct, from 1, and mostly consecutive. A run is stopped after a limit only
-   to save work. The other two open a window that has no partition or no order. #}
+   to save work. The next two open a window that has no partition or no order. NULL is the same as
+   NULL, in a way that a hash join can use. #}
 {% macro row_id() %}cast(row_number() over () as integer){% endmacro %}
 {% macro stop_after(rows) %}limit {{ rows }}{% endmacro %}
 {% macro one_partition(number) %}{% endmacro %}
 {% macro any_order(column) %}{% endmacro %}
+{% macro same(left, right) %}{{ left }} is not distinct from {{ right }}{% endmacro %}
 {% macro fail(message) %}error({{ message }}){% endmacro %}
 
 {# Text compares and sorts by code point, whatever the column's collation. An item's kind is none

@@ -21,6 +21,7 @@ case when {{ text }} ~* '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]{1,2})?
 {% macro stop_after(rows) %}limit {{ rows }}{% endmacro %}
 {% macro one_partition(number) %}{% endmacro %}
 {% macro any_order(column) %}{% endmacro %}
+{% macro same(left, right) %}array[{{ left }}] = array[{{ right }}]{% endmacro %}
 {% macro fail(message) %}cast(concat({{ message }}, left(random()::text, 0)) as boolean){% endmacro %}
 
 {# Text. An array of varchar would not compare with array['a']; nullif makes it text, and leaves other types. #}

@@ -20,6 +20,7 @@
 {% macro stop_after(rows) %}{% endmacro %}
 {% macro one_partition(number) %}partition by least(abs({{ number }}), 0) {% endmacro %}
 {% macro any_order(column) %} order by {{ column }}{% endmacro %}
+{% macro same(left, right) %}{{ left }} <=> {{ right }}{% endmacro %}
 {% macro fail(message) %}raise_error({{ message }}){% endmacro %}
 
 {# Text #}

@@ -1,4 +1,4 @@
 -- One row per item of the FP-tree, the commonest first.
 select cast(code as bigint) as code, lines
-from {{ dictionary }}
+from {{ data.dictionary }}
 order by rank asc

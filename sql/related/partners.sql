@@ -39,7 +39,9 @@ ranked as (
         and confidence >= {{ settings.min_confidence | literal }}
 )
 select own.item, cast(rank as integer) as rank, other.item as related_item, count, confidence, lift, leverage
+{%- if labelled %}, own.label, other.label as related_label{% endif %}
+
 from (select * from ranked where rank <= {{ n }}) as best
-join (select code, item from {{ dictionary }}) as own on own.code = best.code
-join (select code, item from {{ dictionary }}) as other on other.code = best.partner
+join (select code, item{{ ', label' if labelled }} from {{ dictionary }}) as own on own.code = best.code
+join (select code, item{{ ', label' if labelled }} from {{ dictionary }}) as other on other.code = best.partner
 order by best.code asc, rank asc

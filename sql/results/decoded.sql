@@ -1,5 +1,16 @@
 -- One row per itemset, with its items in place of their codes.
-select items, codes, count, kept, {{ cast(baskets, 'bigint') }} as baskets
+{% set columns = ['id'] * (chosen.rules is not none) + ['codes', 'count', 'kept'] + features.carried %}
+{% set arrays = {'items': 'item', 'labels': 'label'} if features.label else {'items': 'item'} %}
+select
+    {{ arrays | join(', ') }},
+    {{ 'id' if chosen.rules else cast('null', 'bigint') }} as id,
+    codes,
+    count,
+    kept,
+{% if features.by %}
+    segment,
+{% endif %}
+    {{ cast(chosen.baskets, 'bigint') }} as baskets
 from (
-{{ decoded(itemsets, ['codes', 'count', 'kept'], dictionary, {'items': 'item'}) }}
+{{ decoded(chosen.itemsets, columns, chosen.found.dictionary, arrays) }}
 ) as decoded

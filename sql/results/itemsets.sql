@@ -1,8 +1,9 @@
 -- One row per itemset.
+{% from 'measures.sql' import by_columns %}
 select
-    items as items,
+{{ by_columns(features) }}    items as items,
     cast({{ length('codes') }} as integer) as size,
     count as count,
-    {{ ratio('count', 'baskets') }} as support
+    {{ ratio('count', 'baskets') }} as support{{ ',\n    labels as labels' if features.label }}
 from {{ itemsets }} as itemsets
 where kept

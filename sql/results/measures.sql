@@ -2,7 +2,7 @@
 {% from 'measures.sql' import rule_columns %}
 {% set n, a, c, all = 'count', 'antecedent_count', 'consequent_count', 'baskets' %}
 select
-{{ rule_columns() }},
+{{ rule_columns(features) }},
     {{ ratio(n, '(antecedent_count + consequent_count - count)') }} as jaccard,
     count / sqrt({{ product(a, c) }}) as cosine,
     ({{ ratio(n, a) }} + {{ ratio(n, c) }}) / 2 as kulczynski,

@@ -1,12 +1,12 @@
 -- At most one row: the best rule that has neither a used-up item nor a picked itemset.
-select place, names
+select sqlmine_place as place, sqlmine_names as names
 from {{ pool }}
 where true
 {% if used_up %}
-    and not {{ overlaps('names', used_up | literal) }}
+    and not {{ overlaps('sqlmine_names', used_up | literal) }}
 {% endif %}
 {% for names in picked %}
-    and names <> {{ names | literal }}
+    and sqlmine_names <> {{ names | literal }}
 {% endfor %}
-order by place asc
+order by sqlmine_place asc
 limit 1

@@ -1,8 +1,8 @@
 -- The next rules by lift that hold no used-up item, in order, with their items as text.
 select
     *,
-    {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as names,
-    row_number() over ({{ one_partition('count') }}order by {{ order }}) as place
+    {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as sqlmine_names,
+    row_number() over ({{ one_partition('count') }}order by {{ order }}) as sqlmine_place
 from (
     select *
     from {{ rules }} as rules

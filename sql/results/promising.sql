@@ -1,6 +1,4 @@
 -- One row per rule with one consequent that does better than all its simpler rules.
-{% from 'measures.sql' import rule_columns %}
-select
-{{ rule_columns() }}
+select *
 from {{ rules }} as rules
 where {{ length('consequent') }} = 1 and {{ ratio('count', 'antecedent_count') }} > simpler_confidence

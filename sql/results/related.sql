@@ -6,5 +6,5 @@ select
     count as count,
     confidence as confidence,
     lift as lift,
-    leverage as leverage
+    leverage as leverage{{ ',\n    label as label,\n    related_label as related_label' if features.label }}
 from {{ related }} as related

@@ -1,8 +1,11 @@
 -- One row per rule whose table passed the test.
-select rules.*, tests.p_value, tests.adjusted_p_value
-from {{ rules }} as rules
-join {{ tests }} as tests
-    on tests.count = rules.count
-    and tests.antecedent_count = rules.antecedent_count
-    and tests.consequent_count = rules.consequent_count
-    and tests.size = {{ length('antecedent') }} + {{ length('consequent') }}
+{% from 'measures.sql' import rule_columns %}
+select
+{{ rule_columns(features) }},
+    p_value,
+    adjusted_p_value
+from (
+    select *, cast({{ length('antecedent') }} + {{ length('consequent') }} as bigint) as size
+    from {{ rules }} as rules
+) as rules
+join {{ tests }} as tests using (count, antecedent_count, consequent_count, baskets, size)

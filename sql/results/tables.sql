@@ -3,5 +3,6 @@ select distinct
     count,
     antecedent_count,
     consequent_count,
+    baskets,
     cast({{ length('antecedent') }} + {{ length('consequent') }} as bigint) as size
 from {{ rules }} as rules

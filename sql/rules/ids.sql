@@ -2,6 +2,9 @@
 select
     {{ xor_of(mapped('codes', random_key('x', seed))) }} as id,
     cast({{ length('codes') }} as integer) as size,
+{% for column in features.carried %}
+    {{ column }},
+{% endfor %}
     codes,
     count,
     kept

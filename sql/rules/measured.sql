@@ -7,6 +7,11 @@ select
     antecedent_count,
     consequent_count,
     baskets,
+    antecedent_id,
+    consequent_id,
+{% if features.by %}
+    segment,
+{% endif %}
     simpler_confidence
 from {{ rules }} as rules
 join (

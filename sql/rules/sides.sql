@@ -11,13 +11,26 @@ with rules as (
 ),
 {% for side in ('antecedent', 'consequent') %}
 {% set itemsets = ids if side == 'antecedent' else '(select * from %s where size <= %d)' % (ids, levels | length) %}
+{% set columns = ['id', 'codes', 'count'] + (features.carried if side == 'antecedent' else []) %}
+{% set arrays = {'items': 'item', 'labels': 'label'} if features.label else {'items': 'item'} %}
 {{ side }}s as (
-    select id, codes, count, items, {{ joined('items') }} as text
+    select {{ columns | join(', ') }}, items, {{ joined(arrays | last) }} as text
     from (
-        {{ decoded(itemsets, ['id', 'codes', 'count'], dictionary, {'items': 'item'}) | indent(8) }}
+        {{ decoded(itemsets, columns, dictionary, arrays) | indent(8) }}
     ) as decoded
 ),
 {% endfor %}
+{% if features.across %}
+groups as (
+    select id, {{ collect('name') }} as names
+    from (
+        select distinct id, name
+        from (select id, {{ explode('codes') }} as code from {{ ids }}) as members
+        join (select code, {{ explode('across') }} as name from {{ dictionary }}) as named using (code)
+    ) as held
+    group by id
+),
+{% endif %}
 counted as (
     select
         antecedents.items as antecedent,
@@ -27,6 +40,9 @@ counted as (
         antecedents.count as antecedent_count,
         consequents.count as consequent_count,
         {{ cast(baskets, 'bigint') }} as baskets,
+{% if features.by %}
+        segment,
+{% endif %}
         antecedents.id as antecedent_id,
         consequents.id as consequent_id,
         antecedents.codes as antecedent_codes,
@@ -34,8 +50,13 @@ counted as (
     from rules
     join antecedents on antecedents.id = rules.antecedent
     join consequents on consequents.id = rules.consequent
-{% if antecedent_codes is not none %}
-    where {{ overlaps('antecedents.codes', antecedent_codes | literal) }}
+{% if features.across %}
+    left join groups as one on one.id = rules.antecedent
+    left join groups as other on other.id = rules.consequent
+{% endif %}
+    where {{ overlaps('antecedents.codes', antecedent_codes | literal) if antecedent_codes else 'true' }}
+{% if features.across %}
+        and not coalesce({{ overlaps('one.names', 'other.names') }}, false)
 {% endif %}
 )
 select *

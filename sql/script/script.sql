@@ -4,6 +4,7 @@
 begin;
 
 {% if dialect == 'postgres' %}
+set local client_min_messages = warning;
 {{ lock_result(schema | literal if schema else 'current_schema()', prefix) }};
 select set_config(name, wanted, true) from (
 {% include 'dialects/postgres/settings.sql' %}

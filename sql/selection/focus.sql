@@ -1,6 +1,6 @@
 -- The lines of the baskets that hold an item of each list. No other basket holds a wanted itemset.
 {% from 'selection/macros.sql' import typed %}
-select lines.*
+select {{ lines.keys | join(', ') }}, item
 from {{ lines.relation }} as lines
 {% for texts in lists %}
 join (

@@ -1,6 +1,9 @@
 -- One row per frequent itemset. Those that are not kept serve as sides of rules, or as evidence
 -- that a subset is not closed.
 select
+{% for column in found.features.carried %}
+    segments.{{ column }},
+{% endfor %}
     codes,
     count,
     true
@@ -11,5 +14,9 @@ select
         and {{ overlaps('codes', codes | literal) }}
 {% endfor %}
         as kept
-from {{ itemsets }} as itemsets
-where count >= {{ min_count }}
+from {{ found.table }} as itemsets
+{% if found.segments %}
+join {{ found.dictionary }} as dictionary on dictionary.code = {{ element('codes', 1) }}
+join {{ found.segments }} as segments on segments.segment = dictionary.segment
+{% endif %}
+where count >= {{ 'segments.min_count' if found.segments else found.min_count }}

@@ -1,6 +1,6 @@
 -- The same index, keeping only {{ kind }} itemsets: those that no itemset of one more item
 -- {{ 'matches in count' if kind == 'closed' else 'holds' }}.
-select id, size, codes, count, kept and covered.subset is null as kept
+select id, size, {% for column in features.carried %}{{ column }}, {% endfor %}codes, count, kept and covered.subset is null as kept
 from {{ ids }} as ids
 left join (
     select distinct splits.antecedent as subset

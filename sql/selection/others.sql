@@ -1,2 +1,2 @@
 -- One row per itemset that is not kept, with a number.
-select {{ row_id() }} as itemset, codes from {{ itemsets }} as itemsets where not kept
+select {{ row_id() }} as id, codes from {{ itemsets }} as itemsets where not kept

@@ -1,11 +1,11 @@
 -- One row per cell, as the item column=value. Numbers fall into at most {{ bins }} ranges of about
 -- equal numbers of rows, named by their lowest and highest value.
-{% from 'sources/macros.sql' import key_names, spelled %}
+{% from 'sources/macros.sql' import spelled %}
 {% macro shown(number) %}regexp_replace({{ cast(number, 'text') }}, '[.]0$', ''){% endmacro %}
 {% for column in columns %}
 {% set cell, prefix = 'cell_' ~ loop.index, (titles[column] ~ '=') | literal %}
 {% if column.name in spellings or column.kind in ('integer', 'number') %}
-select {{ key_names(keys) }}, {{ exact_text('ranges.item') }} as item
+select {{ keys.names | join(', ') }}, {{ exact_text('ranges.item') }} as item
 from {{ rows }} as source
 left join (
     select
@@ -42,7 +42,7 @@ left join (
     window bin as (partition by bin)
 ) as ranges on ranges.cell = source.{{ cell }}
 {% else %}
-select {{ key_names(keys) }}, {{ exact_text('(' ~ prefix ~ ' || ' ~ cast(cell, 'text') ~ ')') }} as item
+select {{ keys.names | join(', ') }}, {{ exact_text('(' ~ prefix ~ ' || ' ~ cast(cell, 'text') ~ ')') }} as item
 from {{ rows }}
 {% endif %}
 {{ 'union all' if not loop.last }}

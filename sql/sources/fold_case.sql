@@ -8,6 +8,7 @@ with spellings as (
     from {{ lines.relation }} as lines
     group by item
 )
-select {{ lines.keys | join(', ') }}, spellings.commonest as item
+select {{ lines.keys | join(', ') }}, spellings.commonest as item{% for column in lines.details %}, {{ column }}{% endfor %}
+
 from {{ lines.relation }} as lines
 left join spellings on spellings.item = lines.item

@@ -1,10 +1,7 @@
-{# The basket keys of a row: the columns that were named, or else the row's number. #}
+{# The columns that identify a row's basket: those that were named, or else the row's position. #}
 {% macro key_columns(keys) -%}
-{% for key in keys %}{{ key.name | identifier }} as key_{{ loop.index }}{{ ', ' if not loop.last }}{% else %}{{ row_id() }} as key_1{% endfor %}
-{%- endmacro %}
-
-{% macro key_names(count) -%}
-{% for number in range(1, count + 1) %}key_{{ number }}{{ ', ' if not loop.last }}{% endfor %}
+{% for key in keys.by %}{{ plain_item(key.name | identifier, key.kind) }} as by_{{ loop.index }}, {% endfor %}
+{%- for key in keys.basket %}{{ key.name | identifier }} as key_{{ loop.index }}{{ ', ' if not loop.last }}{% else %}{{ row_id() }} - 1 as key_1{% endfor %}
 {%- endmacro %}
 
 {# Text as a number or a date in one spelling, or NULL. 007 is a code, not a number. #}

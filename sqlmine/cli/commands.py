@@ -11,7 +11,6 @@ import click
 import sqlmine
 from sqlmine.cli import options
 from sqlmine.cli.printing import (
-    RULE_COLUMNS,
     Printer,
     print_profile,
     print_table,
@@ -20,6 +19,7 @@ from sqlmine.cli.printing import (
 )
 from sqlmine.dialect import DIALECTS
 from sqlmine.partners import ORDERS
+from sqlmine.results.display import brief
 from sqlmine.results.highlights import ALPHA
 
 
@@ -70,6 +70,7 @@ main.command_class = _Command
 @options.thresholds
 @options.rule_choice
 @options.kind
+@options.features
 @options.algorithm
 @options.mining
 @options.storing
@@ -80,7 +81,7 @@ def mine(source: str, **arguments: Any) -> None:
     """Mine SOURCE: a table, a view, a SELECT, a file, a glob, or - for standard input."""
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
-    _check_order(printer, arguments.get("rules", True))
+    _check_order(printer, arguments.get("rules", True), arguments)
     with sqlmine.mine(source, **arguments) as result:
         _report(result, printer, arguments.get("rules", True))
 
@@ -97,8 +98,9 @@ def mine(source: str, **arguments: Any) -> None:
 def derive(stored: str, con: str, **arguments: Any) -> None:
     """Make rules at other settings from the itemsets of NAME, without reading the source."""
     printer = Printer.take(arguments, con)
-    _check_order(printer, has_rules=True)
     with sqlmine.open(stored, con) as result:
+        if printer.order_by:
+            result.measures.top(1, printer.order_by)
         _report(result.derive_rules(**arguments), printer, has_rules=True)
 
 
@@ -107,9 +109,10 @@ def _check_storing(arguments: dict[str, Any]) -> None:
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
 
 
-def _check_order(printer: Printer, has_rules: bool) -> None:
+def _check_order(printer: Printer, has_rules: bool, arguments: dict[str, Any]) -> None:
     """Try --order-by on the smallest result, so that a slip does not come after a replace."""
-    if printer.order_by:
+    own = [*arguments.get("by", ()), *(f"{name}_sum" for name in arguments.get("values", ()))]
+    if printer.order_by and printer.order_by.lower() not in map(str.lower, own):
         with sqlmine.mine(
             "select [1] as items", min_count=1, algorithm="apriori", progress=False
         ) as one:
@@ -117,7 +120,11 @@ def _check_order(printer: Printer, has_rules: bool) -> None:
 
 
 def _rules_with(result: sqlmine.Result, column: str | None) -> sqlmine.Handle:
-    return result.rules if not column or column.lower() in result.rules.columns else result.measures
+    return (
+        result.rules
+        if not column or column.lower() in map(str.lower, result.rules.columns)
+        else result.measures
+    )
 
 
 def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
@@ -133,7 +140,8 @@ def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
             if significant
             else "No rule is significant: chance could explain each. Those of highest leverage:"
         )
-        print_table(highlights, RULE_COLUMNS + ([] if significant else ["leverage"]))
+        shown = [c for c in brief(highlights.column_names) if c != "adjusted_p_value"]
+        print_table(highlights, shown + ([] if significant else ["leverage"]))
 
 
 @main.command()
@@ -142,6 +150,7 @@ def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
 @options.reading
 @click.option("--n", "-n", type=int, help="Partners for each item. Default: 5.")
 @click.option("--order-by", type=click.Choice(ORDERS), help="Default: leverage.")
+@options.label
 @options.items("--items", help="Only the partners of this item")
 @options.thresholds
 @options.algorithm
@@ -155,7 +164,7 @@ def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
     printer = Printer.take(arguments, source)
     with sqlmine.related(source, order_by=order_by, **arguments) as partners:
         tell(f"{len(partners):,} pairs of an item and a partner")
-        printer.show(partners, natural_order=["item", "rank"])
+        printer.show(partners)
 
 
 @main.command()
@@ -225,6 +234,58 @@ def _view(
     printer = Printer.take(output, con)
     with sqlmine.open(name, con) as result:
         printer.show(rows(result), where)
+
+
+@main.command()
+@options.applying
+@options.other_data
+@click.option("--n", "-n", type=int, help="Items for each basket. Default: 5.")
+def recommend(**arguments: Any) -> None:
+    """List the items to offer each basket of SOURCE, by the rules of NAME."""
+    _apply(sqlmine.Result.recommend, **arguments)
+
+
+@main.command()
+@options.applying
+@options.other_data
+def evaluate(**arguments: Any) -> None:
+    """Count the rules of NAME on the baskets of SOURCE."""
+    _apply(sqlmine.Result.evaluate, **arguments)
+
+
+@main.command()
+@options.applying
+@options.items("--antecedent", help="An item on the left of the rule")
+@options.items("--consequent", help="An item on its right")
+@options.switch("--missing", help="The baskets that hold the left and miss the right.")
+@options.same_data
+def baskets(antecedent: Any = None, consequent: Any = None, **arguments: Any) -> None:
+    """List the baskets behind a rule of NAME."""
+    _apply(sqlmine.Result.baskets, antecedent=antecedent, consequent=consequent, **arguments)
+
+
+@main.command()
+@options.applying
+@click.argument("a")
+@click.argument("b")
+@options.same_data
+def compare(**arguments: Any) -> None:
+    """Show how the rules of NAME differ between its segments A and B."""
+    _apply(sqlmine.Result.compare, **arguments)
+
+
+def _apply(
+    call: Callable[..., sqlmine.Handle],
+    name: str,
+    con: str,
+    memory_limit: str | None = None,
+    **arguments: Any,
+) -> None:
+    printer = Printer.take(arguments, arguments.get("source", ""), con)
+    with sqlmine.open(name, con, memory_limit=memory_limit) as result:
+        rows = call(result, **arguments)
+        tell(f"{len(rows):,} rows")
+        printer.show(rows)
 
 
 @main.command("list")

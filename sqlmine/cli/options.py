@@ -98,6 +98,25 @@ rule_choice = group(
     items("--antecedent", help="The left holds at least one of these"),
     items("--consequent", help="The right holds only these"),
 )
+
+
+def columns(flag: str, help: str) -> Callable[[F], F]:
+    return click.option(flag, multiple=True, metavar="COLUMN", help=f"{help}; repeatable.")
+
+
+by = columns("--by", help="Each value is a segment, mined on its own")
+levels = columns("--levels", help="An item's ancestors, the nearest first")
+label = click.option("--label", metavar="COLUMN", help="A readable name for each item.")
+features = group(
+    by,
+    label,
+    columns("--values", help="Numbers to sum for each rule"),
+    levels,
+    click.option("--across", metavar="COLUMN", help="A rule's sides share no value of this."),
+)
+memory_limit = click.option(
+    "--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."
+)
 kind = group(
     click.option("--kind", type=click.Choice(KINDS), help="Which itemsets. Default: frequent."),
     click.option("--rules/--no-rules", default=None, help="Find rules, or itemsets only."),
@@ -107,7 +126,7 @@ exclude = items("--exclude", help="Leave this item out")
 mining = group(
     click.option("--into", metavar="FILE", help="Only read --db, and work in this DuckDB file."),
     exclude,
-    click.option("--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."),
+    memory_limit,
 )
 storing = group(
     click.option("--name", help="Keep the result in --db under this prefix."),
@@ -132,3 +151,8 @@ viewing = group(
     output,
     order,
 )
+applying = group(
+    click.argument("name"), database(required=True), memory_limit, running, output, order
+)
+other_data = group(click.argument("source"), reading, by, levels)
+same_data = click.option("--source", help="The data that was mined. Default: as recorded.")

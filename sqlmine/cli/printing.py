@@ -6,7 +6,7 @@ import logging
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,20 +18,12 @@ import pyarrow as pa
 
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.profiling import Profile
+from sqlmine.results.display import brief, cell, is_number
 from sqlmine.results.export import check_target
 from sqlmine.results.handle import Handle
 
 _TABLE_ROWS = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-RULE_COLUMNS = ["rule", "count", "support", "confidence", "lift"]
-_NUMBERS = {
-    "min_support": "{:g}",
-    "min_count": "{:,}",
-    "count": "{:,}",
-    "support": "{:.2%}",
-    "confidence": "{:.1%}",
-    "lift": "{:.2f}",
-}
 
 
 def printable(text: str) -> str:
@@ -67,14 +59,14 @@ class Printer:
     order_by: str | None
 
     @classmethod
-    def take(cls, arguments: dict[str, Any], source: str) -> Self:
+    def take(cls, arguments: dict[str, Any], source: str, con: str = "") -> Self:
         """Remove the output flags from a command's arguments, and check them before the work."""
         printer = cls(*(arguments.pop(name, None) for name in cls.__annotations__))
         if printer.output:
             if printer.format == "table":
                 raise UsageError("A table is for the terminal. Leave out --format or --output.")
             check_target(printer.output, printer.format)
-            inputs = [source, *glob.glob(source, recursive=True)]  # noqa: PTH207
+            inputs = [source, con, *glob.glob(source, recursive=True)]  # noqa: PTH207
             inputs += [arguments.get(name, "") for name in ("con", "into")]
             inputs += ["/dev/stdin"] if source == "-" else []
             if any(_same_file(printer.output, path) for path in inputs):
@@ -89,16 +81,13 @@ class Printer:
     def table_rows(self) -> int:
         return _TABLE_ROWS if self.top is None else self.top
 
-    def show(
-        self, rows: Handle, where: str | None = None, natural_order: Sequence[str] = ()
-    ) -> None:
+    def show(self, rows: Handle, where: str | None = None) -> None:
         n = self.table_rows if self.as_table else self.top
-        chosen = rows.top(n, natural_order or self.order_by, where, ascending=bool(natural_order))
+        chosen = rows.top(n, self.order_by, where)
         if self.output:
             chosen.write(self.output, self.format)
         elif self.as_table:
-            wanted = ["items", "item", "rank", "related_item", *RULE_COLUMNS, "adjusted_p_value"]
-            print_table(chosen.to_arrow(), [*wanted, str(self.order_by).lower()])
+            print_table(chosen.to_arrow(), [*brief(rows.columns), str(self.order_by).lower()])
         else:
             with tempfile.TemporaryDirectory(prefix="sqlmine-") as folder:
                 path = Path(folder, "rows")
@@ -141,25 +130,14 @@ def print_table(rows: pa.Table, wanted: list[str]) -> None:
     names = [name for name in dict.fromkeys(wanted) if name in rows.column_names]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for name in names:
-        is_text = name in ("rule", "items", "item", "related_item")
+        is_text = not is_number(rows.schema.field(name).type)
         table.add_column(
             name, justify="left" if is_text else "right", no_wrap=not is_text, overflow="fold"
         )
     for row in rows.select(names).to_pylist():
-        table.add_row(*(Text(_cell(name, value)) for name, value in row.items()))
+        table.add_row(*(Text(_escaped(cell(name, value))) for name, value in row.items()))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
-def _cell(name: str, value: object) -> str:
-    if value is None:
-        return ""
-    if name == "support" and isinstance(value, float) and value < 0.001:
-        return f"{value * 100:.2g}%"
-    if name == "exact":
-        return "exact" if value else "estimated"
-    if name == "itemsets" and isinstance(value, float):
-        return f"{value:,.0f}" if value < 1e9 else f"{value:.0e}"
-    if name in _NUMBERS or isinstance(value, float):
-        return _NUMBERS.get(name, "{:.3g}").format(value)
-    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+def _escaped(text: str) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", " ")

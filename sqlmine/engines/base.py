@@ -92,7 +92,9 @@ class Engine(Dialect, Reader):
     def table_hint(self) -> str:
         names = sorted(self.objects(self.schema([])))
         if not names:
-            return "For a table, pass its database as con."
+            return (
+                "For a table, pass its database as con." if self.in_process else "No table is here."
+            )
         return f"Tables here: {', '.join(names[:30])}{' and more' if names[30:] else ''}."
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
@@ -109,9 +111,6 @@ class Engine(Dialect, Reader):
     def known_as(self, name: str) -> str:
         """What the catalog makes of a name: two are the same if these are."""
         return name.lower()
-
-    def check_name(self, name: str) -> None:
-        """Refuse a name that no table can have."""
 
     def require_scratch(self) -> None:
         """Refuse a connection on which no temporary table can be made."""

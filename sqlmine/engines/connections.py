@@ -14,7 +14,7 @@ from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
 
 Connection = Any  # a connection, a session, a URL, the path of a DuckDB file, or None
-Access = Literal["read", "create"]
+Access = Literal["open", "read", "create"]  # a stored result; a source; room for a new result
 
 _URL = re.compile(r"([a-z][\w.-]+)(\+\w+)?://", re.IGNORECASE)
 _EXTRAS = {"psycopg": "'sqlmine[postgres]'", "py4j": "'sqlmine[spark]'"}
@@ -36,6 +36,11 @@ def connect(
         else:
             engine = _duckdb(into, "create", memory)
             engine.origin, opened = opened, engine
+        if access == "open" and engine.origin:
+            raise UsageError(
+                "sqlmine keeps results in DuckDB, PostgreSQL and Spark, and this connection is "
+                "only read. Pass the file that was into, a psycopg 3 connection or a URL."
+            )
         engine.require_idle()
         if isinstance(engine.origin, DuckDB):
             engine.origin.require_idle()
@@ -89,7 +94,9 @@ def _is_duckdb(con: Connection) -> bool:
     if isinstance(con, str):
         if _URL.match(con):
             return False
-        if re.search(r"\b(host|dbname|password)=", con):  # as a path, an error would print it
+        if re.search(
+            r"\b(host|dbname|password)=|:/.*:.*@|://", con
+        ):  # as a path, an error would print it
             raise UsageError("Give a connection string as a URL: postgresql://user@host/database")
     return isinstance(con, str | duckdb.DuckDBPyConnection | os.PathLike | None)
 
@@ -122,7 +129,7 @@ def _open_file(path: Path, access: Access, config: dict[str, Any]) -> duckdb.Duc
         return duckdb.connect(path)
     except duckdb.Error as error:
         # Other readers, or the file's permissions, may leave only reading.
-        for settings in (config, {}) if access == "read" else ():
+        for settings in (config, {}) if access != "create" else ():
             with suppress(duckdb.Error):
                 return duckdb.connect(path, read_only=True, config=settings)
         raise SqlmineError(f"Cannot open the database {path}. {error}") from error

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from operator import itemgetter
+from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
@@ -14,6 +15,7 @@ from sqlmine.quoting import identifier, spellings
 
 _FETCHED_ROWS = 500  # so few die before the garbage collector looks at them
 _BATCH_ROWS = 30_000
+_IDLE = 0
 _BACKTICKS = ("mysql", "mariadb", "bigquery", "databricks")
 _POSTGRES = ("postgres", "psycopg", "pg8000", "redshift")
 
@@ -89,13 +91,18 @@ class DbApi(Reader):
         except (SqlmineError, MemoryError):
             raise
         except Exception as error:  # each driver has its own classes
-            raise DatabaseError(str(getattr(error, "orig", error)).strip()) from error
+            message = str(getattr(error, "orig", error)).strip()
+            if "[SQLite] Type mismatch" in message:
+                message += ". ADBC takes the types of the first rows; pass a sqlite3 connection."
+            raise DatabaseError(message) from error
 
     @contextmanager
     def _shielded(self) -> Iterator[None]:
         """In PostgreSQL an error of ours would abort the caller's transaction."""
         with ExitStack() as after:
-            if self._errors_abort:
+            if getattr(self._con, "get_transaction_status", lambda: None)() == _IDLE:
+                after.callback(self._con.rollback)  # psycopg2 would stay in a transaction
+            elif self._errors_abort:
                 with suppress(Exception):  # in autocommit there is no transaction to shield
                     self._command("savepoint sqlmine")
                     after.callback(self._command, "release savepoint sqlmine")
@@ -123,7 +130,7 @@ class Adbc(DbApi):
     def _batches(self, cursor: Any) -> Iterator[pa.RecordBatch]:
         held: list[pa.RecordBatch] = []  # a driver's batches may be too small to scan quickly
         for batch in cursor.fetch_record_batch():
-            held.append(batch)
+            held.append(pa.record_batch([*map(_plain, batch)], batch.schema.names))
             if len(held) * len(batch) >= _BATCH_ROWS:
                 yield pa.concat_batches(held)
                 held.clear()
@@ -163,6 +170,9 @@ class SqlAlchemy(DbApi):
             raise SqlmineError(
                 f"SQLAlchemy cannot read this {scheme} URL. Check it, and install its dialect."
             ) from None
+        address = reader._con.url
+        if address.get_backend_name() == "sqlite" and not Path(address.database or "").is_file():
+            raise SqlmineError(f"There is no database file {address.database}. Check the path.")
         reader._owned = True
         return reader
 
@@ -194,6 +204,15 @@ class SqlAlchemy(DbApi):
     def close(self) -> None:
         if self._owned:
             self._con.dispose()
+
+
+def _plain(column: pa.Array) -> pa.Array:
+    """ADBC gives PostgreSQL's numeric as text, in which 1 and 1.0 would differ."""
+    if getattr(column.type, "type_name", None) != "numeric":
+        return column
+    import pyarrow.compute as pc
+
+    return pc.replace_substring_regex(column.storage, r"\.0*$|(\.\d*[1-9])0+$", r"\1")
 
 
 def _fetch(cursor: Any, width: int) -> list[list[Any]]:

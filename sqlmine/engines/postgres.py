@@ -18,6 +18,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from sqlmine.arrays import as_arrow
+from sqlmine.dialect import POSTGRES_NAME_BYTES
 from sqlmine.engines import postgres_types as types
 from sqlmine.engines.base import (
     BATCH_ROWS,
@@ -39,7 +40,6 @@ from sqlmine.quoting import spellings
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
 _OLDEST = 15
-_NAME_BYTES = 63
 _INTO = 'Pass into="results.duckdb" or into=":memory:" to do the work in DuckDB instead.'
 
 
@@ -162,14 +162,7 @@ class Postgres(Engine):
         return None
 
     def known_as(self, name: str) -> str:
-        return name.encode()[:_NAME_BYTES].decode(errors="ignore")
-
-    def check_name(self, name: str) -> None:
-        if (excess := len(name.encode()) - _NAME_BYTES) > 0:
-            raise SqlmineError(
-                f'PostgreSQL would cut "{name}" to {_NAME_BYTES} bytes. '
-                f"Choose a name that is {excess} shorter."
-            )
+        return name.encode()[:POSTGRES_NAME_BYTES].decode(errors="ignore")
 
     def store(self, name: str, select: str) -> int:
         return self._fill(name, f"{self.macro('create_scratch', name)}\n{select}")
@@ -257,7 +250,7 @@ class Postgres(Engine):
             grants = self.rows(self.render("dialects/postgres/grants", names=existing))
             self.unpublish(schema, present)
             existing = []
-        sql = self._publishing(schema, tables, views, existing=existing)
+        sql = self._publishing(schema, tables, views, existing=existing, unchecked=False)
         log.debug("%s\n", sql)
         with self._cursor() as cursor:
             cursor.execute(sql.encode(), prepare=False)
@@ -306,7 +299,7 @@ def _translated() -> Iterator[None]:
         if error.sqlstate is None or error.sqlstate.startswith(("08", "57P")):
             message = f"The connection to PostgreSQL failed: {message}"
         if isinstance(error, errors.ReadOnlySqlTransaction) or "create temporary" in message:
-            message += f". {_INTO}"
+            message += ". This call needs a role and a server that allow temporary tables."
         if isinstance(
             error, errors.SyntaxError | errors.FeatureNotSupported | errors.UndefinedColumn
         ):

@@ -45,6 +45,9 @@ class Type(NamedTuple):
         )
 
     def fetched(self, column: str) -> str:
+        if self.base == "numeric":  # 1 and 1.0 are one value, and must be one text
+            trimmed = f"array(select trim_scale(x) from unnest({column}) as x)"
+            column = trimmed if self.is_array else f"trim_scale({column})"
         return f"cast({column} as {self._fetched_as[0]}{'[]' * self.is_array})"
 
     @property

@@ -96,12 +96,6 @@ class Spark(Engine):
                     return self.identifier(*parts), True
         return None
 
-    def check_name(self, name: str) -> None:
-        if not re.fullmatch(r"\w+", name, re.ASCII):
-            raise SqlmineError(
-                f'Spark cannot name a table "{name}". Use only letters, digits and underscores.'
-            )
-
     def store(self, name: str, select: str) -> int:
         with _translated():
             return self._keep(name, self._frame(select))

@@ -30,6 +30,8 @@ _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIG
 def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
     if not (extent.keys and extent.items and lines.item.type.upper() in _NUMPY_TYPES):
         return False
+    if lines.reading.values:  # summing them takes the baskets in SQL
+        return False
     return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
 
 

@@ -11,7 +11,6 @@ from sqlmine.baskets import Encoded
 from sqlmine.engines.base import Function, Resources
 from sqlmine.errors import TooManyResults
 from sqlmine.fpgrowth import families
-from sqlmine.fpgrowth.compiling import Array
 from sqlmine.fpgrowth.loading import build_tree
 from sqlmine.fpgrowth.miner import Miner
 from sqlmine.fpgrowth.shards import Items, Planner, Shard, line_capacity, read_items, read_paths
@@ -42,7 +41,7 @@ def _mine_all(
     shards = planner.all(capacity, at_least=math.ceil(work.resources.threads / parts))
     work.progress.show("FP-Growth", f"{parts * len(shards):,} shards")
     select = work.engine.render("fpgrowth/shards", pairs=data.pairs, parts=parts, shards=shards)
-    kernel = partial(_mine_shard, items.codes, goal, work.resources.memory)
+    kernel = partial(_mine_shard, items, goal, work.resources.memory)
     found = work.transform("itemsets", select, Function(kernel, families.SCHEMA, _SHARD))
     min_count = work.row("fpgrowth/reached", found=found)["min_count"]
     if min_count < _REFUSED:
@@ -53,7 +52,7 @@ def _mine_all(
     raise goal.refusal()
 
 
-def _mine_shard(codes: Array, goal: Goal, memory: int, baskets: pa.Table) -> pa.Table:
+def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -> pa.Table:
     """Runs in an executor. A last row of no items gives the count from which all were found."""
     items = range(baskets["first_rank"][0].as_py() - 1, baskets["last_rank"][0].as_py())
     lists = baskets["items"].combine_chunks()
@@ -63,9 +62,11 @@ def _mine_shard(codes: Array, goal: Goal, memory: int, baskets: pa.Table) -> pa.
     lines = pa.record_batch([as_arrow(numbers), lists.flatten()], ["basket", "item"])
     paths = read_paths([lines], items.stop, None, len(lists), len(lines))
     assert paths is not None
-    miner = Miner(Resources(1, memory), Progress(False), goal)
+    miner = Miner(Resources(1, memory), Progress(False), goal, dictionary.traits.copy())
     try:
-        found = list(miner.itemsets(iter([Shard(build_tree(paths, codes[: items.stop]), items)])))
+        found = list(
+            miner.itemsets(iter([Shard(build_tree(paths, dictionary.codes[: items.stop]), items)]))
+        )
         reached = miner.reached
     except TooManyResults:
         found, reached = [], _REFUSED

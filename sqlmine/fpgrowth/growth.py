@@ -37,6 +37,8 @@ class Limits(NamedTuple):
     max_optional: int
     longest: int  # an itemset longer than this has too many subsets
     kind: int
+    # Per code, if any item has them: its own threshold, then codes that must not join it.
+    traits: Array
 
 
 class Stack(NamedTuple):
@@ -83,7 +85,7 @@ def grow(
             items = frame[FREE_SLOT] - frame[BASE] if depth else len(root.header)
             item = items - 1 + frame[LAST] - item
         slot = frame[BASE] + item
-        frequent = tree.header[slot, SUPPORT] >= limits.min_count
+        frequent = tree.header[slot, SUPPORT] >= _threshold(limits, tree.header[slot, CODE])
         entries = 0
         if frequent and depth + 1 < limits.max_size:
             entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
@@ -116,15 +118,18 @@ def _visit(
     size = _leave_sibling(stack.members, stack.position[SIZE], depth)
     size = _add_member(stack.members, size, depth, tree.header[slot, CODE] * 2)
     seen = scratch.seen[: _tally(scratch, entries, tree.counts[first:end])]
-    frequent = 0
+    frequent, code = 0, tree.header[slot, CODE]
+    min_count, has_kin = _threshold(limits, code), limits.traits.shape[1] > 1
     for other in seen:
         support = scratch.tallies[other] & _LOW
+        if has_kin and _is_kin(limits.traits[code], codes[other]):
+            continue
         if support == count and size - depth - 1 < limits.max_optional:
             value = codes[other] * 2 + int(limits.kind == FREQUENT)  # else it belongs to the set
             size = _add_member(stack.members, size, depth, value)
         else:
             scratch.frequent[frequent] = support << 32 | other
-            frequent += int(support >= limits.min_count)
+            frequent += int(support >= min_count)
     stack.position[SIZE] = size
     members = stack.members[:size]
 
@@ -154,6 +159,20 @@ def _visit(
             _build_nodes(stack, scratch.paths, tree.counts[first:end], tree.hashes[first:end])
     for other in seen:
         scratch.tallies[other] = 0
+
+
+@step
+def _threshold(limits: Limits, code: int) -> int:
+    own = limits.traits[code, 0] if len(limits.traits) else 0
+    return max(limits.min_count, int(own))
+
+
+@step
+def _is_kin(traits: Array, code: int) -> bool:
+    found = False
+    for place in range(1, len(traits)):
+        found |= traits[place] == code
+    return found
 
 
 @step

@@ -11,12 +11,13 @@ from sqlmine.arrays import as_arrow
 from sqlmine.baskets import Encoded
 from sqlmine.engines.base import Resources
 from sqlmine.fpgrowth import families
+from sqlmine.fpgrowth.compiling import Array
 from sqlmine.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, Finds, merge
 from sqlmine.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
 from sqlmine.fpgrowth.growth import Limits
 from sqlmine.fpgrowth.loading import build_tree, first_scan, second_scan
 from sqlmine.fpgrowth.search import Search
-from sqlmine.fpgrowth.shards import Shard, cut, line_capacity, read_items
+from sqlmine.fpgrowth.shards import NO_TRAITS, Shard, cut, line_capacity, read_items
 from sqlmine.interrupts import map_in_threads, run_all
 from sqlmine.limits import MAX_OPTIONAL, Goal, Mined
 from sqlmine.partitions import count_parts, in_turn, mine_in_parts
@@ -29,8 +30,8 @@ _loaded = threading.Event()
 _KINDS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 
 
-def mine(work: Workspace, shards: Iterator[Shard], goal: Goal) -> Mined:
-    miner = Miner(work.resources, work.progress, goal)
+def mine(work: Workspace, shards: Iterator[Shard], goal: Goal, traits: Array = NO_TRAITS) -> Mined:
+    miner = Miner(work.resources, work.progress, goal, traits)
     table = work.load("itemsets", miner.itemsets(shards), miner.budget)
     return Mined(table, miner.reached)
 
@@ -41,7 +42,7 @@ def mine_encoded(work: Workspace, data: Encoded, goal: Goal) -> Mined:
     parts = count_parts(int(items.lines.sum()), line_capacity(work, 0), goal)
 
     def mine_part(part: Encoded, goal: Goal) -> Mined:
-        return mine(work, cut(work, part, items, hashed=goal.kind == "closed"), goal)
+        return mine(work, cut(work, part, items, hashed=goal.kind == "closed"), goal, items.traits)
 
     return mine_in_parts(work, goal, parts, in_turn(work, data, mine_part))
 
@@ -70,17 +71,21 @@ def _mine_one_line(miner: "Miner") -> None:
 class Miner:
     """Collects what the searches find, and turns it into Arrow."""
 
-    def __init__(self, resources: Resources, progress: Progress, goal: Goal) -> None:
+    def __init__(
+        self, resources: Resources, progress: Progress, goal: Goal, traits: Array = NO_TRAITS
+    ) -> None:
         self._progress, self._goal, self._threads = progress, goal, resources.threads
         self.budget = resources.memory // 16  # for itemsets on their way to the database
         self.batch = min(max(goal.keep or BATCH_ITEMSETS, 256), BATCH_ITEMSETS)
         plain = goal.kind == "frequent"
+        optional = 0 if traits.shape[1] > 1 else MAX_OPTIONAL  # optional items could be kin
         self.limits = Limits(
             min_count=min(goal.min_count, goal.baskets + 1),
             max_size=int(min(goal.max_size or _UNLIMITED, _UNLIMITED)),
-            max_optional=MAX_OPTIONAL if plain else _UNLIMITED,
+            max_optional=optional if plain else _UNLIMITED,
             longest=goal.longest if plain and not goal.keep else _UNLIMITED,
             kind=_KINDS[goal.kind],
+            traits=traits,
         )
         self._held: list[Finds] = []
         self._found = self._held_bytes = 0

@@ -27,6 +27,8 @@ from sqlmine.workspace import Workspace
 
 _MAX_LINES = 2**31  # nodes are numbered in 32 bits
 _MIN_LINES = 2**16
+_MOST_KIN = 8
+NO_TRAITS = np.zeros((0, 1), np.int64)
 
 
 class Shard(NamedTuple):
@@ -45,11 +47,21 @@ class Items(NamedTuple):
 
     codes: Array
     lines: Array
+    traits: Array = NO_TRAITS
 
 
 def read_items(work: Workspace, data: Encoded) -> Items:
-    table = work.engine.arrow(work.engine.render("fpgrowth/items", dictionary=data.dictionary))
-    return Items(*(as_numpy(column.combine_chunks(), np.int64) for column in table.columns))
+    def fetch(template: str) -> list[Array]:
+        select = work.engine.render(template, data=data, most=_MOST_KIN)
+        return [as_numpy(c.combine_chunks(), np.int64) for c in work.engine.arrow(select).columns]
+
+    codes, lines = fetch("fpgrowth/items")
+    if not (data.segments or data.kin):
+        return Items(codes, lines)
+    rows, places, values = fetch("fpgrowth/traits")
+    traits = np.zeros((len(codes) + 1, places.max(initial=0) + 1), np.int64)
+    traits[rows, places] = values
+    return Items(codes, lines, traits)
 
 
 class Planner:
@@ -94,7 +106,7 @@ class Planner:
 
 
 def cut(work: Workspace, data: Encoded, dictionary: Items, hashed: bool) -> Iterator[Shard]:
-    engine, span, (codes, lines) = work.engine, data.span, dictionary
+    engine, span, (codes, lines, _) = work.engine, data.span, dictionary
     capacity = line_capacity(work, span)
     select = partial(engine.render, "fpgrowth/pairs", pairs=data.pairs)
     planner = Planner(dictionary, data.baskets.census.baskets, data.parts, work.resources.memory)

@@ -1,15 +1,17 @@
 """Other rules from stored itemsets, where those are enough."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
 from sqlmine.errors import SqlmineError
+from sqlmine.results.parts import Contents
 from sqlmine.results.summary import now
-from sqlmine.selection.choosing import Selection, choose
+from sqlmine.selection.choosing import Selection, choose, with_thresholds
 from sqlmine.selection.constraints import absent_items
-from sqlmine.selection.search import TOP_K_NOTES
 from sqlmine.settings import Items, Settings
+from sqlmine.sources.reading import check_keywords
 from sqlmine.workspace import Workspace
 
 
@@ -27,38 +29,42 @@ class RuleSettings(TypedDict, total=False):
     max_results: int
 
 
-def derive(
-    work: Workspace, parts: dict[str, str], stored: Row, changes: RuleSettings
-) -> tuple[Selection, Row]:
-    if unknown := set(changes) - set(RuleSettings.__annotations__):
-        raise TypeError(f"derive_rules() got an unexpected keyword argument {min(unknown)!r}")
+def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Selection, Row]:
+    check_keywords(changes, RuleSettings)
+    stored, parts, features = result.summary, result.parts, result.features
     if stored["complete_from"] is None:
         raise _mine_again("the counts of subsets, which a run with rules=False did not keep")
-    new_threshold = {"min_support", "min_count"} & set(changes)
-    threshold = (
-        {"min_support": None, "min_count": None}
-        if new_threshold
-        else {"min_count": stored["complete_from"]}
-    )
+    given = bool({"min_support", "min_count"} & set(changes))
+    threshold = {"min_support": None, "min_count": None} if given else {}
     settings = Settings.pick({**stored, "top_k": None, **threshold, **changes, "rules": True})
-    min_count = settings.threshold(stored["baskets"])
-    _check_enough(stored, settings, min_count)
+    counts = [
+        settings.threshold(row["baskets"]) if given else row["complete_from"] for row in result.runs
+    ]
+    for row, min_count in zip(result.runs, counts, strict=True):
+        _check_enough(row, settings, min_count)
 
     # Copies, so that the new result outlives a drop or a replace of this one.
     dictionary = work.store_select("dictionary", f"select * from {parts['items']} as items")
+    copied = ", ".join(["codes", "count", *features.value_columns])
     itemsets = work.store_select(
         "itemsets",
-        f"select codes, count from {parts['itemsets']} as itemsets where count >= {min_count}",
+        f"select {copied} from {parts['itemsets']} as itemsets where count >= {min(counts)}",
     )
+    found = Itemsets(itemsets, min(counts), dictionary, features=features)
+    if features.by:
+        by_segment = {row["segment"]: n for row, n in zip(result.runs, counts, strict=True)}
+        found = with_thresholds(work, found, parts["run"], by_segment)
     [item] = work.engine.columns(f"select item from {dictionary}")
     for name in ("antecedent", "consequent"):
         added = [text for text in getattr(settings, name) or () if text not in (stored[name] or ())]
         for text in absent_items(work, dictionary.name, item, added):
             raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
-    chosen = choose(work, Itemsets(itemsets, min_count, dictionary), stored["baskets"], settings)
-    summary = {**stored, **vars(settings), "created_at": now()}
+    chosen = choose(work, found, stored["baskets"], settings)
+    if features.sums:
+        sums = work.store("details/kept_sums", chosen=chosen, columns=features.value_columns)
+        chosen = replace(chosen, sums=sums, tables=[*chosen.tables, sums])
+    summary = {**stored, **vars(settings), "created_at": now(), "notes": stored["source_notes"]}
     summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}
-    summary["notes"] = [note for note in stored["notes"] if not note.startswith(TOP_K_NOTES)]
     return chosen, summary
 
 

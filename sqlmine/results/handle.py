@@ -1,5 +1,6 @@
 """A lazy handle on rows in the database."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.util import find_spec
@@ -61,7 +62,9 @@ class Handle:
         owner: Owner,
         select: str,
         name: str | None = None,
+        order: Sequence[str] = (),
     ) -> None:
+        self.order = order  # where the rows have a natural one, lowest first
         self._owner, self._select = owner, select
         self.shortcut: Callable[[], pa.Table] | None = None  # gives the same rows sooner
         self._stored = name is not None
@@ -117,18 +120,22 @@ class Handle:
     ) -> "Handle":
         """The n rows that are highest in a column, of those that meet a SQL condition.
 
-        The column is lift by default, or count where there is no lift. `n=None` sorts all rows.
+        The column is lift by default, or count where there is no lift; rows that have a natural
+        order, such as recommendations, keep it. `n=None` sorts all rows.
         """
         if n is not None:
             check_count("n", n)
         engine = self._owner.engine
         by_name = {column.lower(): column for column in self.columns}
         default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
+        if self.order and not order_by:
+            order_by, ascending = self.order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
         if any(str(name).lower() not in by_name for name in wanted):
             raise UsageError(f"order_by is one of {', '.join(self.columns)}; got {order_by!r}.")
         first = {by_name[name.lower()]: "asc" if ascending else "desc" for name in wanted}
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
+        ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
         order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
         select = engine.render("results/top", relation=self.relation, where=where, order=order, n=n)
         if where:
@@ -141,7 +148,7 @@ class Handle:
                     f"where={where!r} is not a condition on these rows. {error}\nTheir columns: "
                     f"{', '.join(self.columns)}. For arrays: {example}."
                 ) from error
-        return Handle(self._owner, select)
+        return Handle(self._owner, select, order=self.order)
 
     @property
     def relation(self) -> str:

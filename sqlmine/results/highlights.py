@@ -2,21 +2,20 @@
 
 from collections import Counter
 
-from sqlmine.engines.base import Row
+from sqlmine.results.parts import Contents
 from sqlmine.results.significance import significant_rules
 from sqlmine.workspace import Table, Workspace
 
 ALPHA = 0.05
 _RULES_PER_ITEM = 2
 _POOL = 500
-_TIES = [("count", "desc"), ("confidence", "desc"), ("antecedent", "asc"), ("consequent", "asc")]
-_BY_LIFT = ", ".join(["lift desc", *map(" ".join, _TIES)])
+_BY_LIFT = "lift desc, count desc, confidence desc, antecedent asc, consequent asc"
 
 
-def pick_highlights(work: Workspace, measured: str, summary: Row, n: int) -> Table | None:
+def pick_highlights(work: Workspace, measured: str, result: Contents, n: int) -> Table | None:
     """Significant, productive rules by lift: one per itemset, and no item in more than two."""
     promising = work.store("results/promising", rules=measured)
-    candidates = significant_rules(work, promising.name, summary, ALPHA)
+    candidates = significant_rules(work, promising.name, result, ALPHA)
     picked: list[list[str]] = []
     picks: dict[Table, list[int]] = {}
 
@@ -45,11 +44,10 @@ def pick_highlights(work: Workspace, measured: str, summary: Row, n: int) -> Tab
     return work.store("results/picked", picks=picks, columns=columns)
 
 
-def highest_leverage(work: Workspace, rules: str, summary: Row, n: int) -> Table:
+def highest_leverage(work: Workspace, result: Contents, n: int) -> Table:
     """What to show where chance explains every rule."""
-    order = [("leverage", "desc"), *_TIES]
-    top = work.store("results/top", relation=rules, where=None, order=order, n=n)
-    tested = significant_rules(work, top.name, summary, alpha=1)
+    top = work.store("results/by_leverage", rules=result.parts["rules"], n=n)
+    tested = significant_rules(work, top.name, result, alpha=1)
     return work.store_select(
         "highlights", f"select *, false as significant from {tested} as tested"
     )

@@ -1,27 +1,75 @@
 """What a result consists of, as relations with the columns of its stored tables."""
 
+from typing import NamedTuple
+
 from sqlmine.engines.base import Row
+from sqlmine.features import Features
+from sqlmine.quoting import Sql
 from sqlmine.results.summary import COLUMNS
 from sqlmine.rules import Rules, with_simpler_confidence
 from sqlmine.selection.choosing import Selection
 from sqlmine.workspace import Steps
 
 
+class Contents(NamedTuple):
+    parts: dict[str, str]
+    runs: list[Row]  # the summary: a row for each segment
+
+    @property
+    def summary(self) -> Row:
+        """For the columns that all segments share."""
+        return self.runs[0]
+
+    @property
+    def features(self) -> Features:
+        return Features.of(self.summary)
+
+    @property
+    def baskets(self) -> int:
+        return sum(row["baskets"] for row in self.runs)
+
+
+def describe(result: Contents, itemsets: int, rules: int) -> str:
+    row, by = result.summary, result.features.by
+    lowest, highest = (end(run["min_count"] for run in result.runs) for end in (min, max))
+    counts = f"{lowest:,}" if lowest == highest else f"{lowest:,} to {highest:,}"
+    kind = "" if row["kind"] == "frequent" else f"{row['kind']} "
+    found = f"{itemsets:,} {kind}itemsets in at least {counts} baskets"
+    if row["rules"]:
+        found += f", {rules:,} rules at confidence {row['min_confidence']:g}"
+    read = f"{result.baskets:,} baskets and {row['distinct_items']:,} items in {row['source']}"
+    if by:
+        read += f", in {len(result.runs):,} segments by {', '.join(by)}"
+    return "\n".join([read, f"{found} ({row['algorithm']})", *row["notes"]])
+
+
 def stored_parts(work: Steps, chosen: Selection, summary: Row) -> dict[str, str]:
     """The rules lack `simpler_confidence`, which takes work that may never be needed."""
-    sql, dictionary = work.engine, chosen.found.dictionary
-    itemsets = sql.subquery(
-        "results/decoded", itemsets=chosen.itemsets, dictionary=dictionary, baskets=chosen.baskets
-    )
+    sql, found = work.engine, chosen.found
+    itemsets = sql.subquery("results/decoded", chosen=chosen, features=found.features)
+    rules = chosen.rules or sql.subquery("rules/none", itemsets=itemsets, features=found.features)
+    columns = ["code", "item", *found.features.carried[:1], *found.features.facts]
+    if found.segments:
+        own = ("baskets", "min_count", "rows_read", "rows_left_out")
+        summary = summary | {name: Sql(f"coalesce({name}, 0)") for name in own}
+        if chosen.complete_from:
+            summary["complete_from"] = Sql(f"min_count + {chosen.complete_from - found.min_count}")
     return {
-        "items": f"(select code, item from {dictionary})",
-        "itemsets": itemsets,
-        "rules": chosen.rules or sql.subquery("rules/none", itemsets=itemsets),
-        "run": sql.subquery("results/run", summary=summary, columns=COLUMNS),
+        "items": f"(select {', '.join(columns)} from {found.dictionary})",
+        "itemsets": _with_features(work, chosen, itemsets, "id"),
+        "rules": _with_features(work, chosen, rules),
+        "run": sql.subquery("results/run", summary=summary, columns=COLUMNS, found=found),
     }
 
 
 def with_improvement(work: Steps, chosen: Selection, parts: dict[str, str]) -> Rules:
     if not (chosen.rules and chosen.index):
         return Rules(parts["rules"], [])
-    return with_simpler_confidence(work, chosen.rules, chosen.index, chosen.baskets)
+    rules, tables = with_simpler_confidence(work, chosen.rules, chosen.index, chosen.baskets)
+    return Rules(_with_features(work, chosen, rules), tables)
+
+
+def _with_features(work: Steps, chosen: Selection, rows: str, itemset: str | None = None) -> str:
+    if not (chosen.found.segments or chosen.sums):
+        return rows
+    return work.engine.subquery("results/with_features", rows=rows, chosen=chosen, itemset=itemset)

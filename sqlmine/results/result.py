@@ -1,23 +1,28 @@
 """What mine() returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, Self, Unpack
 
+from sqlmine.applying.comparing import compare, find_segment
+from sqlmine.applying.evaluating import baskets_behind, evaluate
+from sqlmine.applying.recommending import recommend
+from sqlmine.applying.rereading import OtherArguments, Reread
 from sqlmine.engines.base import Row
 from sqlmine.engines.connections import Connection, connect
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.features import Features
 from sqlmine.results.deriving import RuleSettings, derive
 from sqlmine.results.handle import Handle, Owner
 from sqlmine.results.highlights import ALPHA, highest_leverage, pick_highlights
 from sqlmine.results.lent import lent_itemsets
-from sqlmine.results.parts import stored_parts, with_improvement
+from sqlmine.results.parts import Contents, describe, stored_parts, with_improvement
 from sqlmine.results.significance import significant_rules
-from sqlmine.results.stored import RESULT, Place, stored_names
+from sqlmine.results.stored import RESULT, Place, stored_names, view_select
 from sqlmine.results.summary import FORMAT_VERSION
 from sqlmine.selection.choosing import Selection
-from sqlmine.settings import check_count
+from sqlmine.settings import Items, Settings, check_count, parse_memory
 from sqlmine.workspace import Workspace
 
 
@@ -64,20 +69,80 @@ class Result:
         if not (isinstance(alpha, int | float) and 0 < alpha <= 1):
             raise UsageError(f"alpha is a probability in (0, 1], such as 0.05; got {alpha!r}.")
         with self._working() as work:
-            rules = significant_rules(work, self.rules.relation, self._summary_row(), alpha)
-            table = work.store_select("significant", f"select * from {rules} as rules")
-            self._owner.names += work.hand_over(table)
-        return Handle(self._owner, f"select * from {table}")
+            rules = significant_rules(work, self._parts["rules"], self._contents(), alpha)
+            return self._answer(work, f"select * from {rules} as rules")
 
     def highlights(self, n: int = 20) -> Handle:
         """The few rules to read first. `significant` is false if chance explains every rule."""
         check_count("n", n)
-        measured, summary = self._measured, self._summary_row()
+        measured, contents = self._measured, self._contents()
         with self._working() as work:
-            table = pick_highlights(work, measured, summary, n)
-            table = table or highest_leverage(work, self.rules.relation, summary, n)
+            table = pick_highlights(work, measured, contents, n) or highest_leverage(
+                work, contents, n
+            )
             self._owner.names += work.hand_over(table)
         return Handle(self._owner, self._engine.render("results/highlights", table=table))
+
+    def recommend(
+        self,
+        source: object,
+        n: int = 5,
+        *,
+        progress: bool | None = None,
+        **reading: Unpack[OtherArguments],
+    ) -> Handle:
+        """The n best items to offer each basket of a source, or a single list of items."""
+        check_count("n", n)
+        if isinstance(source, list | tuple | set) and all(map(_is_item, source)):
+            source = [source]
+        with self._working(progress) as work:
+            other = Reread.other(
+                work, self._contents(), source, {"max_basket_size": None, **reading}
+            )
+            answer = self._answer(work, recommend(other, n))
+        answer.order = answer.columns[: answer.columns.index("rank") + 1]
+        return answer
+
+    def evaluate(
+        self, source: object, *, progress: bool | None = None, **reading: Unpack[OtherArguments]
+    ) -> Handle:
+        """Each rule's counts and measures on other data, beside those that it was mined with."""
+        with self._working(progress) as work:
+            return self._answer(
+                work, evaluate(Reread.other(work, self._contents(), source, reading))
+            )
+
+    def baskets(
+        self,
+        antecedent: Items,
+        consequent: Items,
+        *,
+        missing: bool = False,
+        source: object = None,
+        progress: bool | None = None,
+    ) -> Handle:
+        """The baskets that hold a rule; with `missing`, those that hold only its antecedent."""
+        if antecedent is None or consequent is None:
+            raise UsageError("A rule has an antecedent and a consequent. Give an item for each.")
+        rule = Settings(antecedent=antecedent, consequent=consequent)
+        with self._working(progress) as work:
+            same = Reread.same(work, self._contents(), source)
+            answer = self._answer(work, baskets_behind(same, rule, missing))
+        answer.order = answer.columns[:-1]
+        return answer
+
+    def compare(
+        self, a: object, b: object, *, source: object = None, progress: bool | None = None
+    ) -> Handle:
+        """The rules of either of two segments, counted in both, the surest differences first."""
+        contents = self._contents()
+        first, second = find_segment(contents, a), find_segment(contents, b)
+        if first == second:
+            raise UsageError(f"compare takes two different segments; got {a!r} twice.")
+        with self._working(progress) as work:
+            answer = self._answer(work, compare(Reread.same(work, contents, source), first, second))
+        answer.order = ["p_value"]
+        return answer
 
     def derive_rules(
         self,
@@ -90,7 +155,7 @@ class Result:
         """A new result from the same itemsets. Settings that are not given stay, except top_k."""
         with self._working(progress) as work:
             place = None if name is None else Place.claim(self._engine, name, replace)
-            return finish(work, *derive(work, self._parts, self._summary_row(), changes), place)
+            return finish(work, *derive(work, self._contents(), changes), place)
 
     def drop(self) -> None:
         """Remove the result's views and tables, and nothing else."""
@@ -114,13 +179,7 @@ class Result:
 
     def describe(self) -> str:
         """The summary in a few lines of text."""
-        row = self._summary_row()
-        kind = "" if row["kind"] == "frequent" else f"{row['kind']} "
-        found = f"{len(self.itemsets):,} {kind}itemsets in at least {row['min_count']:,} baskets"
-        if row["rules"]:
-            found += f", {len(self.rules):,} rules at confidence {row['min_confidence']:g}"
-        read = f"{row['baskets']:,} baskets and {row['distinct_items']:,} items in {row['source']}"
-        return "\n".join([read, f"{found} ({row['algorithm']})", *row["notes"]])
+        return describe(self._contents(), len(self.itemsets), len(self.rules))
 
     @cached_property
     def _measured(self) -> str:
@@ -138,12 +197,28 @@ class Result:
         with Workspace(self._engine, progress) as work:
             yield work
 
-    def _summary_row(self) -> Row:
-        return self._owner.engine.rows(f"select * from {self._parts['run']} as run")[0]
+    def _answer(self, work: Workspace, select: str) -> Handle:
+        """Rows that answer for the result as it is now, and are dropped with it."""
+        table = work.store_select("answer", select)
+        self._owner.names += work.hand_over(table)
+        return Handle(self._owner, f"select * from {table}")
+
+    def _contents(self) -> Contents:
+        runs = self._owner.engine.rows(f"select * from {self._parts['run']} as run")
+        return Contents(self._parts, sorted(runs, key=lambda row: row.get("segment") or 0))
 
     def _view(self, view: str, **other_parts: str) -> Handle:
-        select = self._engine.render(f"results/{view}", **self._parts | other_parts)
-        return Handle(self._owner, select, self._place.view(view) if self._place else None)
+        if self._place:
+            name = self._place.view(view)
+            return Handle(self._owner, f"select * from {name}", name)
+        features = self._selection.found.features if self._selection else Features()
+        return Handle(
+            self._owner, view_select(self._engine, view, self._parts | other_parts, features)
+        )
+
+
+def _is_item(value: object) -> bool:
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable)
 
 
 def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None) -> Result:
@@ -153,15 +228,15 @@ def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None
         return Result(Owner(work.engine, work.hand_over(*chosen.tables)), parts, chosen)
     parts["rules"] = with_improvement(work, chosen, parts).relation
     work.progress.show("Storing the result")
-    place.publish(parts)
+    place.publish(parts, chosen.found.features)
     return _stored(place)
 
 
-def open(name: str, con: Connection) -> Result:
+def open(name: str, con: Connection, *, memory_limit: str | int | None = None) -> Result:
     """The result that is stored under this name."""
-    with connect(con, "read") as engine:
+    with connect(con, "open", parse_memory(memory_limit)) as engine:
         result = _stored(Place.find(engine, name))
-        version = result._summary_row()["format_version"]
+        version = result._contents().summary["format_version"]
         if version > FORMAT_VERSION:
             raise SqlmineError(
                 f'The result "{name}" is in format {version}, and this sqlmine reads up to '
@@ -172,7 +247,7 @@ def open(name: str, con: Connection) -> Result:
 
 def list_results(con: Connection, schema: str | None = None) -> list[str]:
     """The names of the results that are stored in a schema, by default the current one."""
-    with connect(con, "read") as engine:
+    with connect(con, "open") as engine:
         names = stored_names(engine, engine.schema([schema] if schema else []))
     engine.close()
     return names

@@ -8,14 +8,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlmine.arrays import as_arrow, as_numpy
-from sqlmine.engines.base import Function, Row
+from sqlmine.engines.base import Function
+from sqlmine.results.parts import Contents
 from sqlmine.workspace import Workspace
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 _TESTS = pa.schema(
-    dict.fromkeys(["count", "antecedent_count", "consequent_count", "size"], pa.int64())
+    dict.fromkeys(["count", "antecedent_count", "consequent_count", "baskets", "size"], pa.int64())
     | dict.fromkeys(["p_value", "adjusted_p_value"], pa.float64())
 )
 _SERIES_FROM = 256
@@ -24,18 +25,21 @@ _REMAINDERS = np.array(
 )
 
 
-def significant_rules(work: Workspace, rules: str, summary: Row, alpha: float) -> str:
+def significant_rules(work: Workspace, rules: str, result: Contents, alpha: float) -> str:
     """The rules whose adjusted p-value is at most alpha."""
-    test = Function(partial(_test, summary["baskets"], summary["distinct_items"], alpha), _TESTS)
+    searched = result.summary["distinct_items"], len(result.runs)
+    test = Function(partial(_test, *searched, alpha), _TESTS)
     tests = work.transform("tests", work.engine.render("results/tables", rules=rules), test)
-    return work.engine.subquery("results/significant", rules=rules, tests=tests)
+    return work.engine.subquery(
+        "results/significant", rules=rules, tests=tests, features=result.features
+    )
 
 
-def _test(baskets: int, items: int, alpha: float, tables: pa.Table) -> pa.Table:
+def _test(items: int, segments: int, alpha: float, tables: pa.Table) -> pa.Table:
     columns = [as_numpy(column.combine_chunks(), np.int64) for column in tables.columns]
-    count, left, right, size = columns
+    count, left, right, baskets, size = columns
     sizes = range(int(size.max(initial=0)) + 1)
-    searched = np.array([_log_search_space(items, k) for k in sizes])[size]
+    searched = np.array([_log_search_space(items, k) for k in sizes])[size] + math.log(segments)
     # Adjusted values stop at 1, so that alpha=1 lets every rule pass.
     bound = math.log(alpha) - searched if alpha < 1 else np.full(len(size), np.inf)
     log_p = log_p_values(count, left, right, baskets, bound)
@@ -54,30 +58,32 @@ def _log_search_space(items: int, size: int) -> float:
     return math.log(max(math.comb(items, size) * (2**size - 2) * 2 ** max(size - 1, 0), 1))
 
 
-def log_p_values(count: Integers, left: Integers, right: Integers, n: int, bound: Floats) -> Floats:
+def log_p_values(
+    count: Integers, left: Integers, right: Integers, n: Integers, bound: Floats
+) -> Floats:
     """The log of the chance of so many shared baskets or more; inf where surely above the bound."""
     log_p = np.full(len(count), np.inf)
     positive = count * n > left * right
     first = _log_chance(count, left, right, n)
     upper = np.flatnonzero(positive & (first <= bound))
-    log_p[upper] = first[upper] + np.log(_tail(count[upper], left[upper], right[upper], n))
+    log_p[upper] = first[upper] + np.log(_tail(count[upper], left[upper], right[upper], n[upper]))
     # At or below chance the p-value is over a quarter, and is quickest summed from the other side.
     lower = np.flatnonzero(~positive & (bound > math.log(0.25)))
     others = left[lower] - count[lower]
-    fewer = np.exp(first[lower]) * (_tail(others, left[lower], n - right[lower], n) - 1)
+    fewer = np.exp(first[lower]) * (_tail(others, left[lower], (n - right)[lower], n[lower]) - 1)
     log_p[lower] = np.log1p(-fewer)
     return log_p
 
 
-def _log_chance(count: Integers, left: Integers, right: Integers, n: int) -> Floats:
+def _log_chance(count: Integers, left: Integers, right: Integers, n: Integers) -> Floats:
     """The log of the hypergeometric probability of exactly this count.
 
     Differences of log-factorials would lose seven digits at a billion baskets. So their large
     parts are taken together, as each cell's deviance from what is expected of it.
     """
-    excess = (count * n - left * right) / max(n, 1)
+    excess = (count * n - left * right) / np.maximum(n, 1)
     total = _remainder(left) + _remainder(n - left) + _remainder(right) + _remainder(n - right)
-    total -= _remainder(np.array([n]))
+    total -= _remainder(n)
     cells = count, left - count, right - count, n - left - right + count
     for cell, sign in zip(cells, (1, -1, -1, 1), strict=True):
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -93,7 +99,7 @@ def _remainder(n: Integers) -> Floats:
     return np.where(n < _SERIES_FROM, _REMAINDERS[np.minimum(n, _SERIES_FROM - 1)], series)
 
 
-def _tail(count: Integers, left: Integers, right: Integers, n: int) -> Floats:
+def _tail(count: Integers, left: Integers, right: Integers, n: Integers) -> Floats:
     """The chance of this count or more, as a multiple of the chance of exactly this count."""
     total, term, rows = np.ones(len(count)), np.ones(len(count)), np.arange(len(count))
     cells = np.array([left - count, right - count, count + 1, n - left - right + count + 1], float)

@@ -8,7 +8,9 @@ from typing import NamedTuple, Self
 from sqlmine.dialect import Dialect
 from sqlmine.engines.base import OWNED, Engine, Schema
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.features import Features
 from sqlmine.quoting import split_name
+from sqlmine.results.summary import SHOWN
 
 
 class Shape(NamedTuple):
@@ -21,17 +23,26 @@ class Shape(NamedTuple):
         return views + [table_name(prefix, part) for part in self.parts]
 
     def definitions(
-        self, sql: Dialect, prefix: str, parts: dict[str, str], refer: Callable[[str], str]
+        self,
+        sql: Dialect,
+        prefix: str,
+        parts: dict[str, str],
+        features: Features,
+        refer: Callable[[str], str],
     ) -> tuple[dict[str, str], dict[str, str]]:
         """The SELECT of each table, and of each view."""
         stored = {part: refer(table_name(prefix, part)) for part in parts}
         return (
             {table_name(prefix, part): f"select * from {parts[part]} as part" for part in parts},
             {
-                view_name(prefix, view): sql.render(f"results/{view}", **stored)
+                view_name(prefix, view): view_select(sql, view, stored, features)
                 for view in self.views
             },
         )
+
+
+def view_select(sql: Dialect, view: str, parts: dict[str, str], features: Features) -> str:
+    return sql.render(f"results/{view}", **parts, features=features, summary_columns=SHOWN)
 
 
 def table_name(prefix: str, part: str) -> str:
@@ -91,11 +102,13 @@ class Place:
     def view(self, view: str) -> str:
         return self.engine.identifier(*self.schema[:2], view_name(self.prefix, view))
 
-    def publish(self, parts: dict[str, str]) -> None:
+    def publish(self, parts: dict[str, str], features: Features) -> None:
         engine, refer = self.engine, partial(self.engine.name_in_view, self.schema)
         with engine.changing(self.schema, self.prefix):
             self._check_free()
-            engine.publish(self.schema, *self.shape.definitions(engine, self.prefix, parts, refer))
+            engine.publish(
+                self.schema, *self.shape.definitions(engine, self.prefix, parts, features, refer)
+            )
 
     def drop(self) -> None:
         self._check_writable("Open it for writing to drop a result.")

@@ -46,20 +46,29 @@ COLUMNS = {
     "fold_case": "boolean",
     "where": "text",
     "max_basket_size": "bigint",
+    "by": "texts",
+    "label": "text",
+    "values": "texts",
+    "levels": "texts",
+    "across": "text",
+    "source_is_named": "boolean",
     "distinct_items": "bigint",
     "rows_read": "bigint",
     "rows_left_out": "bigint",
     "notes": "texts",
+    "source_notes": "texts",
     "complete_from": "bigint",
 }
+
+# What the summary view shows. The others serve later calls on the result.
+SHOWN = [name for name in COLUMNS if name not in ("source_is_named", "source_notes")]
 
 
 def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
     census, lines, found = search.census, search.lines, chosen.found
     notes = [] if found.table.rows else [_nothing_frequent(work, search, found.min_count)]
-    notes += [*search.notes, *chosen.notes, *source_notes(search)]
-    no_key = census.rows - census.lines
-    rows = census.baskets if lines.row_per_basket else census.rows
+    no_key = (census.rows - census.lines) // lines.copies
+    rows = census.baskets if lines.row_per_basket else census.rows // lines.copies
     return {
         **vars(search.settings),
         **vars(lines.reading),
@@ -75,7 +84,9 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
         "distinct_items": census.items,
         "rows_read": rows + lines.rows_too_large,
         "rows_left_out": no_key + lines.rows_too_large,
-        "notes": notes,
+        "source_is_named": lines.source_is_named,
+        "notes": [*notes, *search.notes, *chosen.notes, *source_notes(search)],
+        "source_notes": source_notes(search),
     }
 
 
@@ -89,7 +100,7 @@ def source_notes(search: Search) -> list[str]:
 
 def _remarks(census: Census, lines: Lines) -> Iterator[str]:
     """What the data shows that may not be what its owner thinks."""
-    if no_key := census.rows - census.lines:
+    if no_key := (census.rows - census.lines) // lines.copies:
         yield f"{no_key:,} rows have no basket key and were left out."
     if variants := census.case_variants:
         examples = "; ".join(f"{row['one']!r} and {row['other']!r}" for row in variants)
@@ -102,7 +113,7 @@ def _remarks(census: Census, lines: Lines) -> Iterator[str]:
     huge = pairs = 0
     for size, baskets in sorted(census.sizes.items(), reverse=True):
         huge, pairs = huge + baskets, pairs + comb(size, 2) * baskets
-        if huge > _FEW * census.baskets or size < _HUGE:
+        if huge > _FEW * census.baskets or size < _HUGE or lines.copies > 1:
             break
         if pairs > census.line_pairs / 2:
             yield (
@@ -117,6 +128,8 @@ def _nothing_frequent(work: Workspace, search: Search, min_count: int) -> str:
     census = search.census
     if not census.items:
         return f"Nothing is frequent: the source has {census.baskets:,} baskets and no item."
+    if search.lines.segments:
+        return "Nothing is frequent in any segment. Pass a lower min_support or min_count."
     commonest = work.rows("baskets/commonest", lines=search.focused, n=1)
     if not commonest:
         return "Nothing is frequent: no basket holds items of both antecedent and consequent."

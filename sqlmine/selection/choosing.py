@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
+import pyarrow as pa
+
 from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
-from sqlmine.quoting import Number
+from sqlmine.quoting import Number, Sql
 from sqlmine.rules import Index, find_rules, index_itemsets
 from sqlmine.selection.constraints import side_codes
 from sqlmine.settings import Settings
@@ -22,31 +24,36 @@ class Selection:
     tables: list[Table]  # what the relations read
     rules: str | None = None
     index: Index | None = None
+    sums: Table | None = None  # id, value_1, ...
     last: Row | None = None  # with top_k: how many were chosen, and how the last one stands
     notes: list[str] = field(default_factory=list)
 
 
 def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -> Selection:
-    sides = side_codes(work, found.dictionary, settings)
+    sides, features = side_codes(work, found.dictionary, settings), found.features
     itemsets = work.engine.subquery(
-        "selection/kept",
-        itemsets=found.table,
-        min_count=found.min_count,
-        max_size=settings.max_size,
-        sides=sides,
+        "selection/kept", found=found, max_size=settings.max_size, sides=sides
     )
-    tables, rules, index = [found.table, found.dictionary], None, None
+    tables = list(filter(None, [found.table, found.dictionary, found.segments]))
+    rules, index, n = None, None, Sql("baskets") if found.segments else baskets
     judge = settings.kind != found.kind
     if settings.rules or judge:
-        index = index_itemsets(work, itemsets)
+        index = index_itemsets(work, itemsets, features)
         if judge:
             splits = index.splits(work)
-            ids = work.store("selection/kind", ids=index.ids, splits=splits, kind=settings.kind)
+            ids = work.store(
+                "selection/kind",
+                ids=index.ids,
+                splits=splits,
+                kind=settings.kind,
+                features=features,
+            )
             work.drop(index.ids)
-            index, itemsets = index._replace(ids=ids), f"(select codes, count, kept from {ids})"
+            index = index._replace(ids=ids)
+        itemsets = index.ids.name
         tables.append(index.ids)
         if settings.rules:
-            rules, levels = find_rules(work, index, found.dictionary, baskets, settings, sides)
+            rules, levels = find_rules(work, index, found.dictionary, n, settings, sides)
             tables += levels
     trimmed = (
         judge or any(sides) or settings.top_k or (found.kind != "frequent" and settings.max_size)
@@ -54,9 +61,9 @@ def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -
     has_subsets = found.kind == "frequent" and (settings.rules or not any(sides))
     chosen = Selection(
         found,
-        baskets,
+        n,
         itemsets,
-        not trimmed,
+        not (trimmed or any(features)),
         found.min_count if has_subsets else None,
         tables,
         rules,
@@ -65,21 +72,40 @@ def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -
     return _commonest(work, chosen, settings.top_k) if settings.top_k else chosen
 
 
+def with_thresholds(
+    work: Workspace, found: Itemsets, segments: Table | str, counts: str | dict[int, int]
+) -> Itemsets:
+    """The same itemsets in these segments, some of which get a new threshold."""
+    if isinstance(counts, dict):
+        columns = [pa.array(values, pa.int64()) for values in (counts, counts.values())]
+        counts = work.lend("thresholds", pa.table(columns, ["segment", "count"])).name
+    table = work.store(
+        "segments/with_thresholds", segments=segments, counts=counts, features=found.features
+    )
+    return found._replace(segments=table, **work.row("segments/lowest", segments=table))
+
+
 def _commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
     """Cut to the k commonest rules or itemsets, and raise min_count to the count they reach."""
-    if chosen.rules:
-        top = work.store("selection/top_rules", rules=chosen.rules, k=k)
+    found, has_rules, last = chosen.found, bool(chosen.rules), None
+    cut = {"k": k, "features": found.features}
+    if has_rules:
+        top = work.store("selection/top_rules", rules=chosen.rules, **cut)
         chosen = replace(chosen, rules=top.name)
     else:
-        top = work.store("selection/top_itemsets", itemsets=chosen.itemsets, k=k)
+        top = work.store("selection/top_itemsets", itemsets=chosen.itemsets, **cut)
         chosen = replace(chosen, itemsets=top.name)
-    last = work.row("selection/last", chosen=top, rules=bool(chosen.rules))
-    reached = last["count"] if last["chosen"] == k else chosen.found.min_count
+    if found.segments:
+        counts = work.engine.subquery("segments/reached", chosen=top, rules=has_rules, k=k)
+        found = with_thresholds(work, found, found.segments, counts)
+    else:
+        last = work.row("selection/last", chosen=top, rules=has_rules)
+        found = found._replace(min_count=last["count"]) if last["chosen"] == k else found
     return replace(
         chosen,
-        found=chosen.found._replace(min_count=reached),
-        itemsets=f"(select * from {chosen.itemsets} as itemsets where count >= {reached})",
-        complete_from=chosen.complete_from and reached,
-        tables=[*chosen.tables, top],
+        found=found,
+        itemsets=work.engine.subquery("selection/above", itemsets=chosen.itemsets, found=found),
+        complete_from=chosen.complete_from and found.min_count,
+        tables=list(filter(None, [*chosen.tables, top, found.segments])),
         last=last,
     )

@@ -4,10 +4,10 @@ import difflib
 from dataclasses import replace
 
 from sqlmine.algorithms import Itemsets
-from sqlmine.apriori import LANES
 from sqlmine.baskets import Baskets
 from sqlmine.engines.base import Column
 from sqlmine.errors import BadValue, SqlmineError
+from sqlmine.holders import Holders, members_of
 from sqlmine.rules import Sides
 from sqlmine.settings import Settings
 from sqlmine.sources.lines import Lines
@@ -52,7 +52,8 @@ def without_excluded(work: Steps, lines: Lines, settings: Settings) -> Lines:
 
 def in_focus(work: Workspace, lines: Lines, settings: Settings) -> Lines:
     lists = [texts for texts in (settings.antecedent, settings.consequent) if texts]
-    return replace(lines, relation=work.store("selection/focus", lines=lines, lists=lists).name)
+    focused = work.store("selection/focus", lines=lines, lists=lists)
+    return replace(lines, relation=focused.name, details=())
 
 
 def side_codes(work: Workspace, dictionary: Table, settings: Settings) -> Sides:
@@ -68,22 +69,15 @@ def side_codes(work: Workspace, dictionary: Table, settings: Settings) -> Sides:
 
 def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Settings) -> Itemsets:
     """Itemsets that were mined in the baskets in focus, with their counts in all baskets."""
-    engine = work.engine
     work.progress.show("Counting the sides of rules in all baskets")
-    bits = engine.subquery(
-        "selection/code_bits", baskets=baskets.relation, dictionary=found.dictionary
-    )
-    words = work.store("apriori/pack", bits=bits, lanes=LANES)
-    itemsets = engine.subquery(
-        "selection/kept",
-        itemsets=found.table,
-        min_count=found.min_count,
-        max_size=None,
-        sides=side_codes(work, found.dictionary, settings),
-    )
-    others = work.store("selection/others", itemsets=itemsets)
-    table = work.store(
-        "selection/recount", itemsets=itemsets, others=others, words=words, lanes=LANES
-    )
-    work.drop(words, others)
-    return found._replace(table=table)
+    sides = side_codes(work, found.dictionary, settings)
+    itemsets = work.engine.subquery("selection/kept", found=found, max_size=None, sides=sides)
+    with work.step() as keep:
+        others = work.store("selection/others", itemsets=itemsets)
+        pairs = baskets.pairs(work, found.dictionary, "code")
+        lines = work.store_select("coded", f"select * from {pairs} as pairs").name
+        counts = Holders(work, members_of(work, others.name), lines).counts(lines)
+        keep.append(
+            work.store("selection/recounted", itemsets=itemsets, others=others, counts=counts)
+        )
+    return found._replace(table=keep[0])

@@ -5,18 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sqlmine.algorithms import Itemsets, Miners
-from sqlmine.baskets import count_baskets
+from sqlmine.baskets import Baskets, count_baskets
 from sqlmine.census import measure_extent
 from sqlmine.errors import TooManyResults, UsageError
 from sqlmine.limits import Goal, fitting_size
 from sqlmine.selection import constraints
 from sqlmine.selection.choosing import Selection, choose
+from sqlmine.selection.values import with_sums
 from sqlmine.settings import DEFAULT_TOP_K, MAX_RESULTS, Settings
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.workspace import Workspace
-
-# How the notes begin that hold only for this run, not for a result derived from it.
-TOP_K_NOTES = _NO_THRESHOLD, _ONLY_SMALL = "No threshold was given", "Of the itemsets in exactly"
 
 _FIRST_ROUND = 3000  # itemsets at most: on dense data each gives dozens of rules
 _MANY_TIES = 4000
@@ -30,8 +28,7 @@ class Search:
         self.settings = replace(settings, top_k=DEFAULT_TOP_K) if by_default else settings
         if settings.top_k and settings.top_k > settings.max_results:
             raise UsageError(f"top_k is at most max_results; got {settings.top_k:,}.")
-        constraints.check_items(work, lines.relation, lines.item, settings)
-        self.focused = self.lines = constraints.without_excluded(work, lines, settings)
+        self.focused = self.lines = lines
         self._all_baskets = None
         if settings.antecedent or settings.consequent:
             self.lines = stabilized(work, self.lines)
@@ -42,8 +39,9 @@ class Search:
         self._floor = 2 if by_default else settings.threshold(self.census.baskets)
         if by_default:
             self.notes.append(
-                f"{_NO_THRESHOLD}, so these are the {DEFAULT_TOP_K:,} commonest "
-                f"{'rules' if settings.rules else 'itemsets'}, or all that are in 2 baskets or "
+                f"No threshold was given, so these are the {DEFAULT_TOP_K:,} commonest "
+                f"{'rules' if settings.rules else 'itemsets'}"
+                f"{' of each segment' if lines.segments else ''}, or all that are in 2 baskets or "
                 "more. Set top_k or min_support for others."
             )
 
@@ -51,17 +49,25 @@ class Search:
     def algorithm(self) -> str:
         return self._miners.algorithm
 
+    @property
+    def baskets(self) -> Baskets:
+        return self._all_baskets or self._miners.baskets
+
     def run(self) -> Selection:
         try:
-            # What is maximal depends on the threshold, so for those it must not move.
-            if self.settings.top_k and self.settings.kind != "maximal":
-                chosen = self._in_rounds(self.settings.top_k)
-            else:
-                chosen = self._choose(self.itemsets(self._floor))
+            chosen = self.select()
         except TooManyResults as refusal:
             raise TooManyResults(f"{refusal} {self._advice()}") from None
+        if chosen.found.features.sums:
+            chosen = with_sums(self._work, chosen, self.baskets, self.settings.kind)
         self._work.engine.release_snapshot()
         return chosen
+
+    def select(self) -> Selection:
+        # What is maximal depends on the threshold, so for those it must not move.
+        if self.settings.top_k and self.settings.kind != "maximal":
+            return self._in_rounds(self.settings.top_k)
+        return self._choose(self.itemsets())
 
     def itemsets(self, min_count: int | None = None) -> Itemsets:
         """Enough itemsets to choose from at a threshold, by default the one of the settings."""
@@ -96,9 +102,18 @@ class Search:
         return self._exact(self._miners.mine(goal))
 
     def _exact(self, found: Itemsets) -> Itemsets:
+        found = self._described(found)
         if self._all_baskets and self.settings.rules:
             return constraints.recounted(self._work, found, self._all_baskets, self.settings)
         return found
+
+    def _described(self, found: Itemsets) -> Itemsets:
+        features, dictionary = self.lines.reading.features, found.dictionary
+        if facts := self.lines.facts:
+            dictionary = self._work.store(
+                "details/described", dictionary=dictionary, facts=facts, columns=features.facts
+            )
+        return found._replace(dictionary=dictionary, features=features)
 
     def _choose(self, found: Itemsets) -> Selection:
         return choose(self._work, found, self.census.baskets, self.settings)
@@ -142,7 +157,7 @@ class Search:
                 chosen = self._choose(tied._replace(table=both))
                 if chosen.last and chosen.last["chosen"] == k and chosen.last["unbeatable"]:
                     note = (
-                        f"{_ONLY_SMALL} {count:,} baskets, only those of up to "
+                        f"Of the itemsets in exactly {count:,} baskets, only those of up to "
                         f"{size} items were needed, and are listed."
                     )
                     return replace(

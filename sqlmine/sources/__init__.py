@@ -13,6 +13,7 @@ from sqlmine.engines.connections import is_spark_frame
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.quoting import as_query
+from sqlmine.sources.details import with_details
 from sqlmine.sources.files import find_files, open_files
 from sqlmine.sources.frames import open_frame
 from sqlmine.sources.inference import complete
@@ -28,7 +29,8 @@ _UPLOAD_BYTES = 256 << 20
 
 def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     if opened := _in_database(work, source, reading):
-        return to_lines(opened, complete(opened, reading))
+        lines = to_lines(opened, complete(opened, reading))
+        return with_details(work, replace(lines, source_is_named=isinstance(source, str)))
     # Files and frames are DuckDB's to read. Another engine gets the lines that come of them.
     local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
     try:
@@ -36,7 +38,9 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
         lines = to_lines(opened, complete(opened, reading))
     except OSError as error:
         raise SqlmineError(f"Cannot read {error.filename or source}: {error.strerror}.") from error
-    return lines if local is work else _uploaded(lines, local, work)
+    is_file = isinstance(source, str | os.PathLike) and source != "-"
+    lines = replace(lines, source_is_named=is_file)
+    return with_details(work, lines if local is work else _uploaded(lines, local, work))
 
 
 def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:

@@ -88,8 +88,8 @@ def _named(source: Source, pattern: re.Pattern[str]) -> list[Column]:
 
 
 def _item_column(source: Source, given: Reading) -> Column:
-    keys = [source.column(name) for name in given.basket_columns]
-    others = [column for column in source.columns if column not in keys]
+    taken = [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
+    others = [column for column in source.columns if column not in taken]
     named = [column for column in _named(source, _ITEM) if column in others]
     arrays = [column for column in others if column.kind == "list"]
     # The one column that is left will do, unless its title may be a line of data.
@@ -165,7 +165,7 @@ def _is_id(source: Source, column: Column, layout: str | None) -> bool:
 def _candidates(source: Source, reading: Reading) -> list[Column]:
     if reading.item_columns:
         return list(dict.fromkeys(source.column(name) for name in reading.item_columns))
-    keys = [source.column(name) for name in reading.basket_columns]
+    keys = [source.column(name) for name in (*reading.basket_columns, *(reading.by or ()))]
     return [c for c in source.columns if c not in keys and not _is_id(source, c, reading.layout)]
 
 
@@ -191,7 +191,7 @@ def _with_item_columns(source: Source, reading: Reading, given: Reading) -> Read
     if not columns:
         raise SqlmineError(f"{source.description} has no column of items: {source.listing()}.")
     _note(source, given, reading)
-    keys = [source.column(name) for name in reading.basket_columns]
+    keys = [source.column(name) for name in (*reading.basket_columns, *(reading.by or ()))]
     used = {*columns, *keys}
     ids = [f'"{title}"' for column, title in source.titles.items() if column not in used]
     if ids and not given.item_columns:

@@ -1,26 +1,42 @@
 """Each layout, reduced to a row per basket and item."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
+from sqlmine.features import numbered
 from sqlmine.sources.cell_types import typed_cells
+from sqlmine.sources.details import detail_columns, number_spellings
 from sqlmine.sources.frames import FLAG_KINDS, Frame
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.reading import NO, YES, Reading
 from sqlmine.sources.source import Rows, Source
 from sqlmine.sources.text_tables import TextTable
-from sqlmine.workspace import Workspace
+
+
+class Keys(NamedTuple):
+    """The columns that identify a basket. With no basket column, its row's position does."""
+
+    by: list[Column]
+    basket: list[Column]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [*self.by, *self.basket]
+
+    @property
+    def names(self) -> list[str]:
+        return numbered("by", len(self.by)) + numbered("key", len(self.basket) or 1)
 
 
 def to_lines(source: Source, reading: Reading) -> Lines:
     work = source.work
-    keys = [source.column(name) for name in reading.basket_columns]
+    by, basket = (list(map(source.column, n)) for n in (reading.by or (), reading.basket_columns))
+    keys = Keys(by, basket)
     rows = _LAYOUTS[str(reading.layout)](source, reading, keys)
-    relation = rows.relation
-    *key_columns, item = work.engine.columns(f"select * from {relation} as lines")
+    columns = work.engine.columns(f"select * from {rows.relation} as lines")
+    item, *details = columns[len(keys.names) :]
     if item.kind in ("list", "nested"):
         raise SqlmineError(
             f"Items are single values of one type, such as text or numbers. Those of "
@@ -28,48 +44,60 @@ def to_lines(source: Source, reading: Reading) -> Lines:
             "Convert them to text first."
         )
     lines = Lines(
-        relation=relation,
-        keys=[key.name for key in key_columns],
-        integer_key=[key.kind for key in key_columns] == ["integer"],
+        relation=rows.relation,
+        keys=keys.names,
+        integer_key=len(keys.names) == 1 and columns[0].kind == "integer",
         item=item,
         description=source.description,
         reading=reading,
         notes=source.notes,
         stable=rows.rescannable and not source.shared,
+        details=[column.name for column in details],
     )
-    if not rows.rescannable or reading.fold_case or reading.max_basket_size:
+    if (
+        not rows.rescannable
+        or reading.fold_case
+        or reading.max_basket_size
+        or reading.other_columns
+    ):
         work.progress.show("Reading the source")
-        lines = stabilized(work, lines)
-    if reading.fold_case and item.kind in ("text", "enum"):
-        lines = replace(lines, relation=work.store("sources/fold_case", lines=lines).name)
-    return _without_large_baskets(work, lines) if reading.max_basket_size else lines
+        return stabilized(work, lines)
+    return lines
 
 
-def _long(source: Source, reading: Reading, keys: list[Column]) -> Rows:
-    item = source.column(str(reading.item))
-    if item in keys:
+def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
+    item, details = source.column(str(reading.item)), detail_columns(source, reading)
+    if item in keys.basket:
         raise SqlmineError(f'"{reading.item}" is both the basket and the item. Name two columns.')
-    rows = source.rows([*keys, item], reading.where)
-    relation = source.work.engine.subquery("sources/long", rows=rows.relation, keys=keys, item=item)
+    rows = source.rows([*keys.columns, item], reading.where, list(details.values()))
+    values = [details[name] for name in reading.features.value_columns]
+    relation = source.work.engine.subquery(
+        "sources/long",
+        rows=rows.relation,
+        keys=keys,
+        item=item,
+        details=details,
+        spellings=number_spellings(source, rows.relation, values),
+    )
     return Rows(relation, rows.rescannable)
 
 
-def _list(source: Source, reading: Reading, keys: list[Column]) -> Rows:
+def _list(source: Source, reading: Reading, keys: Keys) -> Rows:
     if reading.item_columns:
         columns = list(map(source.column, reading.item_columns))
-        rows = source.rows(keys, reading.where, columns)
+        rows = source.rows(keys.columns, reading.where, columns)
         return _exploded(source, rows, keys, "wide", columns=columns)
     item = source.column(reading.item) if reading.item else source.columns[0]
-    rows = source.rows([*keys, item], reading.where)
+    rows = source.rows([*keys.columns, item], reading.where)
     return _exploded(source, rows, keys, "list", item=item, separator=reading.separator)
 
 
-def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
+def _onehot(source: Source, reading: Reading, keys: Keys) -> Rows:
     columns = list(map(source.column, reading.item_columns))
-    plain_frame = isinstance(source, Frame) and not (keys or reading.where)
+    plain_frame = isinstance(source, Frame) and not (keys.columns or reading.where)
     if plain_frame and (rows := cast(Frame, source).present_cells(columns)):
         return rows
-    rows = source.rows(keys, reading.where, columns)
+    rows = source.rows(keys.columns, reading.where, columns)
     typed = [column for column in columns if column.kind in FLAG_KINDS]
     text = [column for column in columns if column.kind not in FLAG_KINDS]
     if text:
@@ -86,9 +114,9 @@ def _onehot(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     return _exploded(source, rows, keys, "onehot", typed=typed, text=text, titles=titles, yes=YES)
 
 
-def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
+def _attributes(source: Source, reading: Reading, keys: Keys) -> Rows:
     work, columns = source.work, list(map(source.column, reading.item_columns))
-    rows = source.rows(keys, reading.where, columns)
+    rows = source.rows(keys.columns, reading.where, columns)
     table = work.store("sources/keyed", rows=rows.relation, keys=keys, columns=columns)
     spellings = {}
     if isinstance(source, TextTable):
@@ -96,7 +124,7 @@ def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     relation = work.engine.subquery(
         "sources/attributes",
         rows=table,
-        keys=len(keys) or 1,
+        keys=keys,
         columns=columns,
         titles=source.titles,
         spellings=spellings,
@@ -105,7 +133,7 @@ def _attributes(source: Source, reading: Reading, keys: list[Column]) -> Rows:
     return Rows(relation, rescannable=False)
 
 
-_LAYOUTS: dict[str, Callable[[Source, Reading, list[Column]], Rows]] = {
+_LAYOUTS: dict[str, Callable[[Source, Reading, Keys], Rows]] = {
     "long": _long,
     "list": _list,
     "lines": _list,
@@ -114,21 +142,10 @@ _LAYOUTS: dict[str, Callable[[Source, Reading, list[Column]], Rows]] = {
 }
 
 
-def _exploded(source: Source, rows: Rows, keys: list[Column], layout: str, **cells: object) -> Rows:
+def _exploded(source: Source, rows: Rows, keys: Keys, layout: str, **cells: object) -> Rows:
     """Lines from a layout whose template turns each row into an array of items."""
     engine = source.work.engine
     arrays = engine.subquery(f"sources/{layout}", rows=rows.relation, keys=keys, **cells)
     item = engine.columns(f"select {engine.macro('element', 'items', 1)} from {arrays} as a")[0]
-    relation = engine.subquery("sources/explode", arrays=arrays, keys=len(keys) or 1, item=item)
+    relation = engine.subquery("sources/explode", arrays=arrays, keys=keys, item=item)
     return Rows(relation, rescannable=False)
-
-
-def _without_large_baskets(work: Workspace, lines: Lines) -> Lines:
-    limit = lines.reading.max_basket_size
-    large = work.store("sources/large_baskets", lines=lines, limit=limit)
-    if not large.rows:
-        return lines
-    kept = work.store("sources/without_baskets", lines=lines, baskets=large)
-    rows = large.rows if lines.row_per_basket else work.row("sources/lines_of", baskets=large)["n"]
-    note = f"{large.rows:,} baskets of more than {limit:,} items were left out."
-    return replace(lines, relation=kept.name, notes=[*lines.notes, note], rows_too_large=rows)

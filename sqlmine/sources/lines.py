@@ -1,10 +1,11 @@
 """A source as the rest of sqlmine sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlmine.engines.base import Column
 from sqlmine.sources.reading import Reading
-from sqlmine.workspace import Workspace
+from sqlmine.workspace import Table, Workspace
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,20 @@ class Lines:
     notes: list[str]
     stable: bool  # whether it stays the same while others write to the database
     rows_too_large: int = 0  # rows of the source that max_basket_size left out
+    source_is_named: bool = False  # whether the description would read it again
+    details: Sequence[str] = ()  # further columns: label, across, value_1, ...
+    segments: Table | None = None  # with these, the first key is the segment
+    lineage: Table | None = None  # item, ancestor
+    facts: Table | None = None  # item, label, across
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.keys, "item", *self.details]
+
+    @property
+    def copies(self) -> int:
+        """How many lines each row of the source has become."""
+        return 1 + len(self.reading.levels or ())
 
     @property
     def row_per_basket(self) -> bool:

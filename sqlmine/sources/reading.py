@@ -1,10 +1,12 @@
 """The arguments that say how to read a source."""
 
 import codecs
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from sqlmine.errors import UsageError
+from sqlmine.features import Features
 from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
@@ -12,6 +14,9 @@ BINS = 4
 # What a one-hot cell of text may say.
 YES = ("true", "t", "yes", "y", "x", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "falsch", "faux", "?", "-", "na", "n/a", "nan", "null", "")
+_LISTS = ("by", "values", "levels")
+
+Names = Any  # a column's name, or several; in a Reading, a list or None
 
 
 class ReadingArguments(TypedDict, total=False):
@@ -45,6 +50,11 @@ class Reading(Arguments):
     fold_case: bool = False
     where: str | None = None
     max_basket_size: int | None = None
+    by: Names = None
+    label: str | None = None
+    values: Names = None
+    levels: Names = None
+    across: str | None = None
 
     def __post_init__(self) -> None:
         if self.layout is not None:
@@ -54,14 +64,16 @@ class Reading(Arguments):
         check_count("bins", self.bins)
         if self.max_basket_size is not None:
             check_count("max_basket_size", self.max_basket_size)
-        for name in ("item", "where", "separator", "encoding"):
+        for name in ("item", "where", "separator", "encoding", "label", "across"):
             value = getattr(self, name)
             if not isinstance(value, str | None) or (value == "" and name != "where"):
                 raise UsageError(f"{name} is text, and not empty; got {value!r}.")
-        for name in ("basket", "columns"):
+        for name in ("basket", "columns", *_LISTS):
             if not all(isinstance(part, str) for part in _listed(getattr(self, name))):
                 value = getattr(self, name)
                 raise UsageError(f"{name} is a column's name or a list of names; got {value!r}.")
+        for name in _LISTS:
+            object.__setattr__(self, name, _listed(getattr(self, name)) or None)
         self._check_encoding()
         self._check_layout()
 
@@ -75,7 +87,24 @@ class Reading(Arguments):
 
     @property
     def named_columns(self) -> list[str]:
-        return [*self.basket_columns, *_listed(self.item), *self.item_columns]
+        return [*self.basket_columns, *_listed(self.item), *self.item_columns, *self.other_columns]
+
+    @property
+    def features(self) -> Features:
+        return Features.of(vars(self))
+
+    @property
+    def detail_columns(self) -> list[str]:
+        """Those that describe a line."""
+        return [
+            name
+            for given in (self.label, self.values, self.levels, self.across)
+            for name in _listed(given)
+        ]
+
+    @property
+    def other_columns(self) -> list[str]:
+        return [*_listed(self.by), *self.detail_columns]
 
     def _check_encoding(self) -> None:
         try:
@@ -92,8 +121,18 @@ class Reading(Arguments):
             )
         if self.item and self.layout in ("lines", "onehot", "attributes"):
             raise UsageError(f'layout="{self.layout}" has no item column. Leave item out.')
-        if self.layout == "lines" and self.basket_columns:
-            raise UsageError('With layout="lines" each line is a basket. Leave basket out.')
+        if self.layout == "lines" and (self.basket_columns or self.by):
+            raise UsageError('With layout="lines" there are no columns. Leave basket and by out.')
+        if self.detail_columns and self.layout not in (None, "long"):
+            raise UsageError(
+                "label, values, levels and across need a row for each basket and item, and this "
+                f'source has layout="{self.layout}".'
+            )
+
+
+def check_keywords(given: Mapping[str, object], allowed: type) -> None:
+    if unknown := set(given) - set(allowed.__annotations__):
+        raise TypeError(f"Got an unexpected keyword argument {min(unknown)!r}")
 
 
 def _listed(names: Any) -> list[str]:

@@ -23,6 +23,7 @@ class Source:
     """A relation with typed columns."""
 
     cells_are_text = False
+    separator = ","  # between the cells of a file, which hints at its decimal mark
     shared = False  # whether others can write to it meanwhile
 
     def __init__(

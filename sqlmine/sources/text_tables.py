@@ -52,7 +52,7 @@ class TextTable(Source):
                 f"{name} has a header and no rows. Check the export, or if its one line is a "
                 'basket, pass layout="lines".'
             )
-        self._grid = filled[0]
+        self._grid, self.separator = filled[0], filled[0].separator
         super().__init__(work, name, Rows("", False), self._header(self._grid))
         self._totals = {grid: total_row(grid) for grid in grids}
         self.notes += [
@@ -98,10 +98,6 @@ class TextTable(Source):
         except DatabaseError as error:
             hint = "A column is numbers or dates only if every cell is; try_cast skips the others."
             raise SqlmineError(f"{self.bad_condition(where, error)} {hint}") from error
-
-    @property
-    def separator(self) -> str:
-        return self._grid.separator
 
     def _header(self, grid: Grid) -> list[str]:
         """The titles, as far as the last column that has a title."""

@@ -7,6 +7,18 @@ create table if not exists {{ name }} as
 with no data;
 comment on table {{ name }} is {{ comment | literal }};
 {% endif %}
+{% if unchecked %}
+-- An insert would convert items of another type without a word.
+create temp table sqlmine_columns as
+{{ select }}
+with no data;
+select {{ fail("'The stored result has other columns or types. Drop it, or choose another name.'") }}
+from pg_attribute
+where attrelid in ({{ name | literal }}::regclass, 'sqlmine_columns'::regclass) and attnum > 0
+group by attnum, attname, atttypid, atttypmod
+having count(*) = 1;
+drop table sqlmine_columns;
+{% endif %}
 delete from {{ name }};
 insert into {{ name }}
 {{ select }};

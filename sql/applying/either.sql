@@ -1,0 +1,13 @@
+-- One row per rule of either segment, and whether each of them has it.
+select antecedent, consequent, rule, antecedent_id, consequent_id, in_a, in_b
+from (
+    select
+        *,
+        min(segment) over same_rule = segment as is_first,
+        bool_or(segment = {{ a }}) over same_rule as in_a,
+        bool_or(segment = {{ b }}) over same_rule as in_b
+    from {{ rules }} as rules
+    where segment in ({{ a }}, {{ b }})
+    window same_rule as (partition by antecedent, consequent)
+) as rules
+where is_first

@@ -1,0 +1,16 @@
+-- One row per rule, with its counts in other baskets.
+select
+{% for column in columns %}
+    rules.{{ column }},
+{% endfor %}
+    coalesce(wholes.count, 0) as count,
+    coalesce(antecedents.count, 0) as antecedent_count,
+    coalesce(consequents.count, 0) as consequent_count,
+    {{ cast('segments.baskets' if segments else baskets, 'bigint') }} as baskets
+from {{ rules }} as rules
+{% if segments %}
+join {{ segments }} as segments on segments.segment = rules.segment
+{% endif %}
+left join {{ counts }} as wholes on wholes.id = {{ xor('antecedent_id', 'consequent_id') }}
+left join {{ counts }} as antecedents on antecedents.id = antecedent_id
+left join {{ counts }} as consequents on consequents.id = consequent_id

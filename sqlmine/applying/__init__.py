@@ -1,0 +1,1 @@
+"""Rules put to work on baskets: evaluating, comparing, recommending and drilling through."""

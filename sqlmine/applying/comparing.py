@@ -1,0 +1,87 @@
+"""How each rule differs between two segments.
+
+A rule that one segment lacks has usually just missed a threshold, so every rule is counted in both.
+"""
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.applying.rereading import Reread
+from sqlmine.arrays import as_arrow, as_numpy
+from sqlmine.engines.base import Function, Row
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.holders import Holders, members_of
+from sqlmine.results.parts import Contents
+from sqlmine.results.significance import log_p_values
+from sqlmine.sources.source import listing
+
+_COUNTS = ["count_a", "count_b", "antecedent_count_a", "antecedent_count_b"]
+_TESTS = pa.schema(dict.fromkeys(_COUNTS, pa.int64()) | {"p_value": pa.float64()})
+_KEPT = ["antecedent", "consequent", "rule", "antecedent_id", "consequent_id", "in_a", "in_b"]
+
+
+def find_segment(result: Contents, given: object) -> int:
+    """By its values, or by their text with commas between: the CLI has only that."""
+    if not result.features.by:
+        raise UsageError('compare needs segments. Mine again with by, such as by="store".')
+
+    def text(values: object) -> str:
+        several = values if isinstance(values, list | tuple) else [values]
+        return ",".join("NULL" if value is None else str(value) for value in several)
+
+    def values(row: Row) -> list[object]:
+        return [row[column] for column in result.features.by_columns]
+
+    wanted = list(given) if isinstance(given, list | tuple) else [given]
+    rows = [row for row in result.runs if values(row) == wanted]
+    for row in rows or [row for row in result.runs if text(values(row)) == text(given)]:
+        return int(row["segment"])
+    known = listing([text(values(row)) for row in result.runs])
+    raise SqlmineError(f"There is no segment {text(given)}. The segments: {known}.")
+
+
+def compare(same: Reread, a: int, b: int) -> str:
+    work, parts, sql = same.work, same.result.parts, same.work.engine
+    rules = work.store("applying/either", rules=parts["rules"], a=a, b=b)
+    items = work.store("applying/shared_items", items=parts["items"], a=a, b=b)
+    used = sql.subquery(
+        "applying/used", itemsets=parts["itemsets"], rules=rules, antecedents_only=False
+    )
+    members = work.store("applying/shared_members", members=members_of(work, used), items=items)
+    codes = same.codes(f"(select * from {items} where code = shared_code)")
+    segments = {row["segment"]: row for row in sql.rows(f"select * from {same.segments}")}
+    numbers = [segments[segment]["other_segment"] for segment in (a, b)]
+    lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in numbers]
+    work.progress.show("Counting the rules in both segments")
+    holders = Holders(work, members.name, lines[0])
+    in_a, in_b = (
+        sql.subquery(
+            "applying/recounted",
+            rules=rules,
+            columns=_KEPT,
+            counts=holders.counts(its_lines),
+            segments=None,
+            baskets=segments[segment]["baskets"],
+        )
+        for segment, its_lines in zip((a, b), lines, strict=True)
+    )
+    sold = f"(select * from {codes} where segment in ({numbers[0]}, {numbers[1]})) as codes"
+    unsold = sql.subquery("applying/unsold", members=members, codes=sold)
+    both = work.store("applying/side_by_side", a=in_a, b=in_b, unsold=unsold)
+    tables = f"select distinct {', '.join(_COUNTS)} from {both}"
+    tests = work.transform("tests", tables, Function(_test, _TESTS))
+    return sql.render(
+        "applying/compared", rules=both, tests=tests, counts=_COUNTS, comparisons=both.rows
+    )
+
+
+def _test(tables: pa.Table) -> pa.Table:
+    """Fisher's exact test of the two confidences: twice the smaller tail."""
+    columns = [as_numpy(column.combine_chunks(), np.int64) for column in tables.columns]
+    count_a, count_b, chances_a, chances_b = columns
+    a_is_higher = count_a * chances_b > count_b * chances_a
+    count, chances = np.where(a_is_higher, [count_a, chances_a], [count_b, chances_b])
+    unbounded = np.full(len(count), np.inf)
+    log_p = log_p_values(count, chances, count_a + count_b, chances_a + chances_b, unbounded)
+    p_values = np.minimum(2 * np.exp(log_p), 1)
+    return pa.table(list(map(as_arrow, [*columns, p_values])), schema=_TESTS)

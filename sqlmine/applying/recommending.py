@@ -1,0 +1,36 @@
+"""The items to offer each basket."""
+
+import math
+
+from sqlmine.applying.rereading import Reread
+from sqlmine.holders import Holders, members_of
+
+_PART_BASKETS = 50_000  # at a time, where the matches would take Python's own memory
+
+
+def recommend(other: Reread, n: int) -> str:
+    work, parts, sql = other.work, other.result.parts, other.work.engine
+    lines = other.coded(other.codes())
+    offers = work.store("applying/offers", **parts)
+    antecedents = sql.subquery(
+        "applying/used", itemsets=parts["itemsets"], rules=offers, antecedents_only=True
+    )
+    holders, best = Holders(work, members_of(work, antecedents), lines), None
+    count = max(math.ceil(other.baskets.span / _PART_BASKETS), 1) if sql.in_process else 1
+    for part in range(count):
+        work.progress.show("Matching baskets with rules", f"part {part + 1} of {count}")
+        some = f"(select * from {lines} where basket % {count} = {part})"
+        matches = holders.apply("applying/matches", some, packed=False)
+        select = sql.render("applying/best_offers", matches=matches, offers=offers, lines=some, n=n)
+        best = work.append(best, select) if best else work.store_select("best", select)
+        work.drop(matches)
+    keys, names = other.named(other.baskets.keys)
+    return sql.render(
+        "applying/recommended",
+        best=best,
+        keys=keys,
+        names=names,
+        offers=offers,
+        items=parts["items"],
+        features=other.result.features,
+    )

@@ -1,0 +1,141 @@
+"""Baskets, read as those of a result were, and put in the result's codes."""
+
+import os
+from functools import cached_property
+from typing import Any
+
+from sqlmine.baskets import Baskets, count_baskets
+from sqlmine.census import measure_extent
+from sqlmine.engines.base import Column
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.results.parts import Contents
+from sqlmine.sources import read_lines
+from sqlmine.sources.lines import stabilized
+from sqlmine.sources.reading import Reading, ReadingArguments, check_keywords
+from sqlmine.workspace import Table, Workspace
+
+_SHAPE = ("layout", "basket", "item", "columns", "separator", "bins")
+_NUMBERS = {"integer", "number"}
+
+
+class OtherArguments(ReadingArguments, total=False):
+    by: str | list[str]
+    levels: str | list[str] | None
+
+
+class Reread:
+    def __init__(self, work: Workspace, result: Contents, source: object, reading: Reading) -> None:
+        self.work, self.result = work, result
+        if len(reading.by or ()) != len(result.features.by):
+            raise UsageError(
+                f"The rules are by {', '.join(result.features.by) or 'no segment'}, so the baskets "
+                "need the same columns. Pass a table or a frame that has them."
+            )
+        self.lines = stabilized(work, read_lines(work, source, reading))
+
+    @classmethod
+    def other(
+        cls, work: Workspace, result: Contents, source: object, given: OtherArguments
+    ) -> "Reread":
+        """Other data, by default in columns of the same names."""
+        check_keywords(given, OtherArguments)
+        mined = result.summary
+        recorded = {name: mined[name] for name in ("fold_case", "max_basket_size")}
+        if _has_columns(source):
+            recorded |= {"by": mined["by"], "levels": mined["levels"]}
+            if mined["layout"] != "lines" and given.get("layout") in (None, mined["layout"]):
+                recorded |= {name: mined[name] for name in _SHAPE}
+        other = cls(work, result, source, Reading(**{**recorded, **given}))
+        if mined["layout"] == "attributes":
+            other._check_ranges()
+        return other
+
+    @classmethod
+    def same(cls, work: Workspace, result: Contents, source: object) -> "Reread":
+        """The baskets that were mined."""
+        mined = result.summary
+        if source is None and not mined["source_is_named"]:
+            raise UsageError(
+                f"Baskets are not stored, and these came from {mined['source']}. Pass it as source."
+            )
+        reading = Reading.pick(mined | dict.fromkeys(["label", "values", "across"]))
+        same = cls(work, result, mined["source"] if source is None else source, reading)
+        now, then = same.baskets.census.baskets, result.baskets
+        moved = same.segments and f"(select * from {same.segments} where baskets <> mined)"
+        if now != then or (moved and work.engine.count(moved)):
+            change = (
+                f"{now:,} baskets, not {then:,}" if now != then else "baskets in other segments"
+            )
+            raise SqlmineError(
+                f"The source has changed since it was mined: it has {change}. Mine again, or "
+                "pass the data as it was as source."
+            )
+        return same
+
+    @cached_property
+    def baskets(self) -> Baskets:
+        extent = measure_extent(self.work, self.lines)._replace(keys=None)
+        return count_baskets(self.work, self.lines, extent)
+
+    @cached_property
+    def segments(self) -> Table | None:
+        if not self.lines.segments:
+            return None
+        work, run, by = self.work, self.result.parts["run"], self.result.features.by_columns
+        counted = work.engine.subquery("segments/counted", lines=self.lines, keys=self.baskets.keys)
+        both = (
+            work.engine.columns(f"select {', '.join(by)} from {t} as t") for t in (run, counted)
+        )
+        ways = dict(zip(by, map(_matching, *both), strict=True))
+        return work.store("applying/segments", run=run, counted=counted, by=ways)
+
+    def codes(self, items: str | None = None) -> Table:
+        """The codes of these items whatever the segment; by default, those of the result."""
+        stored = self.result.parts["items"]
+        [item] = self.work.engine.columns(f"select item from {stored} as items")
+        folded = self.lines.reading.fold_case and item.kind in ("text", "enum")
+        return self.work.store(
+            "applying/codes",
+            item_rows=self.baskets.item_rows,
+            items=items or stored,
+            segments=None if items else self.segments,
+            how="folded" if folded else _matching(item, self.lines.item),
+        )
+
+    def coded(self, codes: str | Table) -> str:
+        """A table of (basket, item), where the item is a code."""
+        pairs = self.baskets.pairs(self.work, codes, "code")
+        return self.work.store_select("coded", f"select * from {pairs} as pairs").name
+
+    def named(self, keys: Table | None) -> tuple[str, dict[str, str]]:
+        """A table of keys with its segments' values, and the names to show those columns under."""
+        features, basket = self.result.features, self.lines.reading.basket_columns
+        own = [key for key in self.lines.keys if key != "segment"]
+        titles = [f"basket_{name}" for name in basket] if basket[1:] else ["basket"]
+        names = dict(zip([*features.by_columns, *own], [*features.by, *titles], strict=True))
+        relation = self.work.engine.subquery(
+            "applying/keys", keys=keys, segments=self.lines.segments, features=features
+        )
+        return relation, names
+
+    def _check_ranges(self) -> None:
+        tables = {"items": self.result.parts["items"], "item_rows": self.baskets.item_rows}
+        for row in self.work.rows("applying/lost_range", **tables):
+            raise SqlmineError(
+                f"The range {row['item']} came from the numbers that were mined, and these fall "
+                "into others. Turn such columns into categories yourself, in both sources."
+            )
+
+
+def _has_columns(source: Any) -> bool:
+    # The class is asked, as a lazy frame would work to answer.
+    return isinstance(source, str | os.PathLike) or any(
+        hasattr(type(source), name) for name in ("columns", "schema")
+    )
+
+
+def _matching(ours: Column, theirs: Column) -> str:
+    if ours.kind == theirs.kind == "text":
+        return "plain"
+    same = ours.type == theirs.type or {ours.kind, theirs.kind} <= _NUMBERS
+    return "plain" if same else "text"

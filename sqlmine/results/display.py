@@ -1,0 +1,51 @@
+"""Which columns people want to see first, and how their cells read."""
+
+import re
+
+import pyarrow as pa
+
+_DETAILS = re.compile(
+    r"(antecedent|consequent)_count(_a|_b)?|consequent|antecedent|size|leverage|conviction|jaccard"
+    r"|cosine|kulczynski|imbalance|certainty|zhang|odds_ratio|phi|kappa|chi_squared|improvement"
+    r"|p_value|significant|baskets|mined_support|(support|lift|in)_[ab]"
+)
+_NUMBERS = {
+    r"min_support": "{:g}",
+    r"(min_)?count(_a|_b)?": "{:,}",
+    r"(mined_)?support": "{:.2%}",
+    r"(mined_)?confidence(_a|_b)?": "{:.1%}",
+    r"difference": "{:+.1%}",
+    r"(mined_)?lift": "{:.2f}",
+    r".*_sum": "{:,.2f}",
+}
+_STAND_INS = {"items": "labels", "item": "label", "related_item": "related_label"}
+
+
+def brief(columns: list[str]) -> list[str]:
+    """Names in place of ids, a rule's text in place of its sides, and the main measures."""
+    if "format_version" in columns:
+        return columns
+    stand_ins = _STAND_INS | ({} if "rank" in columns else {"antecedent": "rule"})
+    named = (stand_ins[name] if stand_ins.get(name) in columns else name for name in columns)
+    return [name for name in dict.fromkeys(named) if not _DETAILS.fullmatch(name)]
+
+
+def is_number(type_: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(type_) or pa.types.is_floating(type_))
+
+
+def cell(name: str, value: object) -> str:
+    if value is None:
+        return ""
+    if name == "exact" and isinstance(value, bool):
+        return "exact" if value else "estimated"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    if name == "support" and value < 0.001:
+        return f"{value * 100:.2g}%"
+    if name == "itemsets" and isinstance(value, float):
+        return f"{value:,.0f}" if value < 1e9 else f"{value:.0e}"
+    styles = (style for names, style in _NUMBERS.items() if re.fullmatch(names, name))
+    return next(styles, "{:.3g}" if isinstance(value, float) else "{}").format(value)
