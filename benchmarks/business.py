@@ -21,7 +21,8 @@ def _journey() -> Any:
     con = duckdb.connect().execute("set enable_progress_bar = false")
     con.execute(f"""
         create table lines as
-        select basket_id as basket, product_id as item, household_id % 300 as segment,
+        select basket_id as basket, product_id as item, household_id % 300 as household,
+            (hash(basket_id) % 300)::integer as lot,
             (week > 26)::integer as half, sales_value as revenue
         from '{lines}'""").fetchall()
     return con
@@ -39,26 +40,33 @@ def _mine(con: Any, view: str = "rules", **arguments: Any) -> int:
 def segments(_: Path | None) -> None:
     import fim
 
-    def loop(min_count: int) -> int:
+    def loop(by: str, min_count: int) -> int:
         found = 0
         for segment in range(300):
-            select = f"select list(item) from lines where segment = {segment} group by basket"
+            select = f"select list(item) from lines where {by} = {segment} group by basket"
             baskets = con.sql(select).to_arrow_table()[0].to_pylist()
             found += len(fim.fpgrowth(baskets, supp=-min_count))
         return found
 
     con, ratios = _journey(), []
-    heading("`by` over 300 segments", "Minimum count", "Itemsets", "sqlmine", "pyfim loop", "Ratio")
-    for count in (10, 6):
+    heading(
+        "`by` over 300 segments",
+        "Segments, minimum count",
+        "Itemsets",
+        "sqlmine",
+        "pyfim loop",
+        "Ratio",
+    )
+    for by, count in (("household", 10), ("lot", 3)):
         ways = (
-            partial(_mine, con, "itemsets", by="segment", min_count=count, rules=False),
-            partial(loop, count),
+            partial(_mine, con, "itemsets", by=by, min_count=count, rules=False),
+            partial(loop, by, count),
         )
         found = [way() for way in ways]
         agree("segments", *(Timing(0, digest=n) for n in found))
         ours, peer = (timed(way, 3) for way in ways)
         ratios.append(peer.seconds / ours.seconds)
-        row(count, f"{found[0]:,}", ours, peer, ratios[-1])
+        row(f"By {by}, {count}", f"{found[0]:,}", ours, peer, ratios[-1])
     print()
     target("Worst case over the loop", min(ratios), at_least=3)
 
@@ -66,7 +74,7 @@ def segments(_: Path | None) -> None:
 def recounting(_: Path | None) -> None:
     import sqlmine
 
-    con, settings = _journey(), {"min_count": 10}
+    con, settings = _journey(), {"min_count": 20}
     plain, halves = ({**settings, **by} for by in ({}, {"by": "half"}))
     results = [sqlmine.mine("lines", con, **COLUMNS, **how) for how in (plain, halves)]
     heading("Counting rules again", "Call", "Rules", "Time", "Mining them", "Ratio")
@@ -99,7 +107,7 @@ def recommend(_: Path | None) -> None:
     import sqlmine
 
     # MLlib's rules have one consequent, and cannot be given to it, so both mine the same ones.
-    table, count, confidence = data.generated(10**6), 8, 0.02
+    table, count, confidence = data.generated(10**6), 12, 0.02
     settings = {"min_count": count, "min_confidence": confidence, "max_consequent": 1}
     database = data.CACHE / "recommending.duckdb"
     with sqlmine.mine(table, database, **COLUMNS, **settings, name="shop", replace=True) as result:

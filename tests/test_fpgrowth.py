@@ -76,7 +76,7 @@ def test_a_new_process_loads_the_kernels_from_the_cache():
 
 def test_the_kernels_agree_with_brute_force_as_plain_python():
     """Without the compiler, an index out of bounds raises."""
-    test = "tests/test_oracle.py::test_itemsets_and_rules_are_those_of_brute_force[fpgrowth]"
+    test = "tests/test_oracle.py::test_itemsets_and_rules_are_those_of_brute_force[duck-fpgrowth]"
     divided = (
         "tests/test_fpgrowth.py::"
         + test_pausing_dividing_and_enlarging_a_search_changes_nothing.__name__

@@ -77,7 +77,7 @@ def test_measures_at_a_billion_baskets(con):
 
 @pytest.mark.parametrize("table", [(5, 40, 900), (420, 1000, 3 * 10**8), (280, 1000, 3 * 10**8)])
 def test_p_values_at_a_billion_baskets(table):
-    [log_p] = log_p_values(*np.array(table)[:, None], 10**9, np.array([np.inf]))
+    [log_p] = log_p_values(*np.array([*table, 10**9])[:, None], np.array([np.inf]))
     assert math.exp(log_p) == pytest.approx(oracle.p_value(10**9, *table), rel=1e-9, abs=0)
 
 

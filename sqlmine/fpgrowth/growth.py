@@ -122,7 +122,7 @@ def _visit(
     min_count, has_kin = _threshold(limits, code), limits.traits.shape[1] > 1
     for other in seen:
         support = scratch.tallies[other] & _LOW
-        if has_kin and _is_kin(limits.traits[code], codes[other]):
+        if has_kin and _are_kin(limits.traits, code, codes[other]):
             continue
         if support == count and size - depth - 1 < limits.max_optional:
             value = codes[other] * 2 + int(limits.kind == FREQUENT)  # else it belongs to the set
@@ -168,10 +168,10 @@ def _threshold(limits: Limits, code: int) -> int:
 
 
 @step
-def _is_kin(traits: Array, code: int) -> bool:
+def _are_kin(traits: Array, one: int, other: int) -> bool:
     found = False
-    for place in range(1, len(traits)):
-        found |= traits[place] == code
+    for place in range(1, traits.shape[1]):
+        found |= traits[one, place] == other or traits[other, place] == one
     return found
 
 

@@ -1,5 +1,6 @@
 """A search of every segment: in one run for a threshold, and one by one for top_k."""
 
+import time
 from dataclasses import replace
 
 from sqlmine.algorithms import Itemsets
@@ -13,7 +14,7 @@ from sqlmine.settings import Settings
 from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Table, Workspace
 
-_SUSPECTS, _NAMED = 50, 5
+_NAMED, _PATIENCE_SECONDS = 5, 10
 _TRIAL_ITEMSETS = 100_000
 
 
@@ -88,8 +89,11 @@ class SegmentedSearch(Search):
         features, culprits = self.lines.reading.features, list[str]()
         share = max(self.settings.max_results // max(self._segments.rows, 1), 1)
         trial = replace(self._given, top_k=None, max_results=min(share, _TRIAL_ITEMSETS))
-        for row in self._listed("min_count asc, segment")[:_SUSPECTS]:
-            if len(culprits) < _NAMED and not self._fits(row, trial, share):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for row in self._listed("min_count asc, segment"):
+            if len(culprits) == _NAMED or time.monotonic() > deadline:
+                break
+            if not self._fits(row, trial, share):
                 values = zip(features.by, map(row.get, features.by_columns), strict=True)
                 name = ", ".join(f"{column} {'NULL' if v is None else v}" for column, v in values)
                 culprits.append(f"{name} ({row['min_count']:,} of {row['baskets']:,} baskets)")
