@@ -11,6 +11,7 @@ import secrets
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import reduce
 from typing import Any, Self
 
 import pyarrow as pa
@@ -139,11 +140,17 @@ class Spark(Engine):
         pieces = self._checkpoints.setdefault(name, [])
         pieces.append(frame)
         rows = _rdd(frame).count()
-        for piece in pieces[:-1]:
-            frame = frame.unionAll(piece)
-        small = len(pieces) == 1 and rows <= _SMALL_ROWS
-        (frame.coalesce(1) if small else frame).createOrReplaceTempView(name)
+        if pieces[1:]:
+            frame = reduce(lambda rows, more: rows.union(more), map(self._bare, pieces))
+        elif rows <= _SMALL_ROWS:
+            frame = frame.coalesce(1)
+        frame.createOrReplaceTempView(name)
         return int(rows)
+
+    def _bare(self, checkpoint: DataFrame) -> DataFrame:
+        """Without the constraints of its first plan, on which the optimizer fails in a union."""
+        session, schema = self.con._jsparkSession, checkpoint._jdf.schema()
+        return DataFrame(session.internalCreateDataFrame(_rdd(checkpoint), schema, False), self.con)
 
     def expose(self, name: str, data: DataFrame | pa.Table) -> None:
         with _translated():
