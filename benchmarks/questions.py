@@ -98,13 +98,20 @@ def significance(_: Path | None) -> None:
     mining = timed(partial(_rules, con, **settings), 3)
     heading(f"On {rules:,} rules", "Call", "Time", "Mining them")
     ratios = []
-    for call in ("significant", "highlights"):
-        fresh = [getattr(_mine(con, **settings), call) for _ in range(3)]
-        ours = timed(lambda fresh=fresh: fresh.pop()().to_arrow(), 3)
+    page = data.CACHE / "report.html"
+    for name, call in {
+        "significant": lambda result: result.significant().to_arrow(),
+        "highlights": lambda result: result.highlights().to_arrow(),
+        "report": lambda result: result.report(page),
+    }.items():
+        fresh = [_mine(con, **settings) for _ in range(3)]
+        ours = timed(lambda call=call, fresh=fresh: call(fresh.pop()), 3)
         ratios.append(ours.seconds / mining.seconds)
-        row(f"`{call}()`", ours, mining)
+        row(f"`{name}()`", ours, mining)
     print()
-    target("Worst case over mining", max(ratios), at_most=3)
+    target("`significant` and `highlights` over mining", max(ratios[:2]), at_most=3)
+    target("`report` over mining", ratios[2], at_most=2)
+    target("Megabytes of the report", page.stat().st_size / 1e6, at_most=10)
 
 
 def related(_: Path | None) -> None:

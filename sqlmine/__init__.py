@@ -5,7 +5,8 @@ from sqlmine.mining import mine
 from sqlmine.partners import Related, open_related, related
 from sqlmine.profiling import Profile, profile
 from sqlmine.results.handle import Handle
-from sqlmine.results.result import Result, list_results, open
+from sqlmine.results.opening import list_results, open
+from sqlmine.results.result import Result
 from sqlmine.script import to_sql
 
 __all__ = [

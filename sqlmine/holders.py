@@ -4,7 +4,7 @@ The itemsets form a trie, the rarest item first. The baskets of a node are those
 hold one more item, so itemsets that begin alike share their work.
 """
 
-from sqlmine.rules import seeds
+from sqlmine.rules.index import seeds
 from sqlmine.workspace import Table, Workspace
 
 

@@ -66,7 +66,7 @@ def mine(
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
     reading.features.check_names(SHOWN)
     if not rules and (reading.values or across):
-        raise UsageError("values and across are about rules. Leave them out, or rules=False.")
+        raise UsageError("values and across are about rules, so they cannot go with rules=False.")
     with Venue.pick(locals()).opened() as (work, place):
         search = open_search(work, read_lines(work, source, reading), settings)
         chosen = search.run()

@@ -12,7 +12,8 @@ from sqlmine.quoting import Sql, as_query, split_name
 from sqlmine.results.parts import stored_parts, with_improvement
 from sqlmine.results.stored import RESULT, split_result_name
 from sqlmine.results.summary import COLUMNS, FORMAT_VERSION
-from sqlmine.rules import FIRST_SEED, Index, Sides, grow_rules, rules_from
+from sqlmine.rules.growing import RuleFinder, Sides
+from sqlmine.rules.index import FIRST_SEED, Index
 from sqlmine.selection.choosing import Selection
 from sqlmine.selection.constraints import without_excluded
 from sqlmine.settings import MIN_CONFIDENCE, Items, Settings, check_choice
@@ -61,7 +62,7 @@ def to_sql(
         return sql.identifier(*qualifiers, name)
 
     parts = stored_parts(script, chosen, summary)
-    parts["rules"] = with_improvement(script, chosen, parts).relation
+    parts["rules"] = with_improvement(script, chosen, parts["rules"]).relation
     refer = sql.identifier if dialect == "duckdb" else qualified
     tables, views = (
         {qualified(name): select for name, select in selects.items()}
@@ -171,8 +172,7 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
         settings.max_size,
         found.features,
     )
-    levels = list(grow_rules(script, index, settings, sides))
-    rules = rules_from(script, levels, index, dictionary, baskets, settings, sides)
+    rules = RuleFinder(index, dictionary, baskets, settings, sides).find_unwatched(script).relation
     chosen = Selection(found, baskets, index.ids.name, True, None, [], rules, index)
     counted = f"(select count(*) from {lines.relation})"
     return chosen, {
@@ -190,7 +190,7 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
         "distinct_items": Sql(f"(select count(*) from {item_rows})"),
         "rows_read": Sql(counted),
         "rows_left_out": Sql(f"{counted} - (select coalesce(sum(lines), 0) from {keys})"),
-        "source_is_named": True,
+        "reread_from": lines.description,
         "notes": [],
         "source_notes": [],
     }

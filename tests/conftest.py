@@ -111,6 +111,15 @@ def spark(spark_session):
     warehouse.clear()
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = servers.program("chromium", "install Chromium to test the report")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
 @pytest.fixture
 def duck(con):
     return warehouses.DuckDB(con)

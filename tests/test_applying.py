@@ -1,20 +1,22 @@
 """recommend, evaluate, baskets and compare, against brute force."""
 
+import datetime
 import json
 import random
 
 import duckdb
 import oracle
+import pandas as pd
 import pyarrow as pa
 import pytest
 import strategies
-from helpers import LONG, REFERENCE, ROOT, TEXTBOOK, needs_reference, rows
+from helpers import LONG, REFERENCE, ROOT, TEXTBOOK, catalog, needs_reference, rows
 from hypothesis import strategies as st
 from test_features import SHOPS, shop_lines
 
 import sqlmine
-from sqlmine import rules
 from sqlmine.applying import recommending
+from sqlmine.rules import index
 
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
@@ -173,7 +175,7 @@ def test_ranges_of_other_numbers_are_refused():
 
 def test_nodes_that_draw_the_same_id_get_new_keys(monkeypatch):
     result = sqlmine.mine(TEXTBOOK, min_count=1)
-    monkeypatch.setattr(rules, "FIRST_SEED", 1)
+    monkeypatch.setattr(index, "FIRST_SEED", 1)
     assert all(row["support"] == row["mined_support"] for row in rows(result.evaluate(TEXTBOOK)))
 
 
@@ -223,4 +225,52 @@ def test_the_commands_mirror_the_calls(cli, db):
             != []
         )
         assert cli(command, "shop", *more, "--db", db).stdout
-    assert "The segments: 1, NULL" in cli("compare", "shop", 1, 2, "--db", db, status=1).stderr
+    assert 'by odd: "1", "NULL"' in cli("compare", "shop", 1, 2, "--db", db, status=1).stderr
+
+
+def test_keys_that_went_through_pandas_still_match(warehouse):
+    lines = pa.table(
+        {"day": [datetime.date(2026, 1, 2)] * 2, "basket": [1, 1], "item": [7, 8], "aisle": [1, 2]}
+    )
+    warehouse.create("days", lines)
+    result = sqlmine.mine("days", warehouse.con, **LONG, by="day", levels="aisle", min_count=1)
+    frame = lines.to_pandas(date_as_object=False).astype({"item": float, "aisle": float})
+    assert {row["count"] for row in rows(result.evaluate(frame))} == {1}
+
+
+def test_segments_are_named_as_a_frame_gives_them():
+    lines = shop_lines({1: TEXTBOOK, None: TEXTBOOK})
+    result = sqlmine.mine(lines, **LONG, by="shop", min_count=4)
+    assert len(result.compare(*result.summary.to_pandas()["shop"], source=lines)) == 6
+
+
+def test_unknown_items_are_pointed_out_and_answers_can_be_freed(con):
+    result = sqlmine.mine("lines", con, name="shop", fold_case=True, antecedent="i1")
+    before = catalog(con)
+    with pytest.warns(sqlmine.SqlmineWarning, match="No item of a Python iterable"):
+        answers = [result.recommend(pd.Series(["tea"])), result.baskets("i1", "i2")]
+    assert [len(con.sql(f"from {answer}")) for answer in answers] == [0, 4]
+    for answer in answers:
+        answer.drop()
+    assert catalog(con) == before
+
+
+def test_the_recorded_file_is_found_from_elsewhere_and_never_overwritten(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("tea,milk\ntea,milk,jam\n")
+    cli("mine", "a.csv", "--layout", "lines", "--db", "a.duckdb", "--name", "a")
+    monkeypatch.chdir(tmp_path.parent)
+    asked = [
+        "baskets",
+        "a",
+        "--db",
+        tmp_path / "a.duckdb",
+        "--antecedent",
+        "tea",
+        "--consequent",
+        "jam",
+    ]
+    assert "jam, milk, tea" in cli(*asked).stdout
+    assert "is the input" in cli(*asked, "--output", tmp_path / "a.csv", status=1).stderr

@@ -251,3 +251,10 @@ def test_ancestors_do_not_multiply_the_search(algorithm):
 def test_details_need_the_long_layout():
     with pytest.raises(sqlmine.UsageError, match='has layout="list"'):
         sqlmine.mine(pa.table({"items": TEXTBOOK, "price": range(9)}), values="price")
+
+
+def test_a_value_that_is_no_number_is_missing():
+    lines = pa.table({"basket": [1, 1], "item": ["a", "b"], "net": [2, float("nan")]})
+    assert {
+        row["net_sum"] for row in rows(sqlmine.mine(lines, values="net", min_count=1).rules)
+    } == {2}

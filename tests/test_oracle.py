@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine import apriori, rules
+from sqlmine import apriori
 from sqlmine.fpgrowth import growth, miner
+from sqlmine.rules import index
 from sqlmine.settings import Settings
 
 
@@ -86,7 +87,7 @@ def test_the_stricter_threshold_holds():
 
 def test_itemsets_that_draw_the_same_id_get_new_keys(monkeypatch, caplog):
     # With this seed the item of code 1 has the key 0, so it leaves every id unchanged.
-    monkeypatch.setattr(rules, "FIRST_SEED", 1)
+    monkeypatch.setattr(index, "FIRST_SEED", 1)
     with caplog.at_level("DEBUG", "sqlmine.sql"):
         result = sqlmine.mine(TEXTBOOK, min_count=1)
     assert caplog.text.count("distinct_ids") == 2

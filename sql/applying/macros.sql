@@ -1,4 +1,5 @@
 {# Whether a value of other data is one of the result's. A file has only text, for example. #}
+{% from 'names.sql' import as_name %}
 {% macro matched(value, how) -%}
-{{ lower_case(cast(value, 'text')) if how == 'folded' else exact_text(cast(value, 'text')) if how == 'text' else value }}
+{{ lower_case(cast(value, 'text')) if how == 'folded' else as_name(value, 'any') if how == 'text' else value }}
 {%- endmacro %}

@@ -4,7 +4,7 @@
 select
 {% for column in columns %}
 {% if column == 'item' %}
-    {{ at_level(levels, depth) }} as item
+    {{ at_level(lines, depth) }} as item
 {%- elif column == 'label' and depth %}
     {{ exact_text(cast('null', 'text')) }} as label
 {%- else %}

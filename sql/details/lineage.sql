@@ -6,6 +6,6 @@ with families as (
 {% for depth in range(1, levels | length + 1) %}
 {% for below in range(depth) %}
 {{ 'union' if depth > 1 }}
-select distinct {{ at_level(levels, below) }} as item, {{ at_level(levels, depth) }} as ancestor from families
+select distinct {{ at_level(lines, below) }} as item, {{ at_level(lines, depth) }} as ancestor from families
 {% endfor %}
 {% endfor %}

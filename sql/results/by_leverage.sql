@@ -1,6 +1,6 @@
--- The {{ n }} rules of highest leverage.
+-- The {{ n }} rules of highest leverage. Across segments: those with the most baskets above chance.
 {% from 'measures.sql' import leverage %}
 select *
 from {{ rules }} as rules
-order by {{ leverage() }} desc, count desc, antecedent_count asc, antecedent asc, consequent asc
+order by {{ leverage() }} * baskets desc, count desc, antecedent_count asc, antecedent asc, consequent asc
 limit {{ n }}

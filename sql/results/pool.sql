@@ -1,8 +1,10 @@
 -- The next rules by lift that hold no used-up item, in order, with their items as text.
+{% from 'measures.sql' import lift %}
+{% set order = lift() ~ ' desc, count desc, antecedent_count asc, antecedent asc, consequent asc' %}
 select
     *,
-    {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as sqlmine_names,
-    row_number() over ({{ one_partition('count') }}order by {{ order }}) as sqlmine_place
+    {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as names,
+    row_number() over ({{ one_partition('count') }}order by {{ order }}) as place
 from (
     select *
     from {{ rules }} as rules

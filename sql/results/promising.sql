@@ -1,4 +1,2 @@
--- One row per rule with one consequent that does better than all its simpler rules.
-select *
-from {{ rules }} as rules
-where {{ length('consequent') }} = 1 and {{ ratio('count', 'antecedent_count') }} > simpler_confidence
+-- One row per rule that does better than all its simpler rules.
+select * from {{ rules }} as rules where {{ ratio('count', 'antecedent_count') }} > simpler_confidence

@@ -54,7 +54,7 @@ counted as (
     left join groups as one on one.id = rules.antecedent
     left join groups as other on other.id = rules.consequent
 {% endif %}
-    where {{ overlaps('antecedents.codes', antecedent_codes | literal) if antecedent_codes else 'true' }}
+    where {{ overlaps('antecedents.codes', sides.antecedent | literal) if sides.antecedent else 'true' }}
 {% if features.across %}
         and not coalesce({{ overlaps('one.names', 'other.names') }}, false)
 {% endif %}

@@ -1,16 +1,17 @@
 -- One row per line of a basket: the source has them already.
 {% from 'sources/macros.sql' import key_columns, spelled %}
+{% from 'names.sql' import as_name %}
 select
     {{ key_columns(keys) }},
     {{ plain_item(item.name | identifier, item.kind) }} as item
 {%- for name, column in details.items() %},
 {% set cell = column.name | identifier %}
-{% if name in ('label', 'across') %}
-    {{ exact_text(cast(cell, 'text')) }} as {{ name }}
-{%- elif name.startswith('value') and column.name in spellings %}
+{% if not name.startswith('value') %}
+    {{ as_name(cell, column.kind) }} as {{ name }}
+{%- elif column.name in spellings %}
     {{ spelled(cell, spellings[column.name]) }} as {{ name }}
 {%- else %}
-    {{ cell }} as {{ name }}
+    case when not {{ is_nan(cell) }} then {{ cell }} end as {{ name }}
 {%- endif %}
 {% endfor %}
 

@@ -3,14 +3,17 @@
 A rule that one segment lacks has usually just missed a threshold, so every rule is counted in both.
 """
 
+import re
+
 import numpy as np
 import pyarrow as pa
 
 from sqlmine.applying.rereading import Reread
 from sqlmine.arrays import as_arrow, as_numpy
-from sqlmine.engines.base import Function, Row
+from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.holders import Holders, members_of
+from sqlmine.results.handle import Answer
 from sqlmine.results.parts import Contents
 from sqlmine.results.significance import log_p_values
 from sqlmine.sources.source import listing
@@ -25,22 +28,30 @@ def find_segment(result: Contents, given: object) -> int:
     if not result.features.by:
         raise UsageError('compare needs segments. Mine again with by, such as by="store".')
 
-    def text(values: object) -> str:
-        several = values if isinstance(values, list | tuple) else [values]
-        return ",".join("NULL" if value is None else str(value) for value in several)
-
-    def values(row: Row) -> list[object]:
-        return [row[column] for column in result.features.by_columns]
-
+    by, runs = result.features.by, result.runs
     wanted = list(given) if isinstance(given, list | tuple) else [given]
-    rows = [row for row in result.runs if values(row) == wanted]
-    for row in rows or [row for row in result.runs if text(values(row)) == text(given)]:
-        return int(row["segment"])
-    known = listing([text(values(row)) for row in result.runs])
-    raise SqlmineError(f"There is no segment {text(given)}. The segments: {known}.")
+    values = {row["segment"]: [row[c] for c in result.features.by_columns] for row in runs}
+    for form in (_exactly, _as_text):
+        for segment, own in values.items():
+            if form(own) == form(wanted):
+                return int(segment)
+    known = listing([f'"{_as_text(own)}"' for own in values.values()])
+    raise SqlmineError(
+        f'There is no segment "{_as_text(wanted)}". Those by {",".join(by)}: {known}.'
+    )
 
 
-def compare(same: Reread, a: int, b: int) -> str:
+def _exactly(values: list[object]) -> object:
+    return [(type(value), value) for value in values]
+
+
+def _as_text(values: list[object]) -> str:
+    """A data frame makes None into nan, 1 into 1.0, and gives a date a time."""
+    texts = (re.sub(r"(\.0+| 00:00:00)$", "", str(value)) for value in values)
+    return ",".join("NULL" if text in ("None", "nan", "NaT", "<NA>") else text for text in texts)
+
+
+def compare(same: Reread, a: int, b: int) -> Answer:
     work, parts, sql = same.work, same.result.parts, same.work.engine
     rules = work.store("applying/either", rules=parts["rules"], a=a, b=b)
     items = work.store("applying/shared_items", items=parts["items"], a=a, b=b)
@@ -70,9 +81,10 @@ def compare(same: Reread, a: int, b: int) -> str:
     both = work.store("applying/side_by_side", a=in_a, b=in_b, unsold=unsold)
     tables = f"select distinct {', '.join(_COUNTS)} from {both}"
     tests = work.transform("tests", tables, Function(_test, _TESTS))
-    return sql.render(
+    select = sql.render(
         "applying/compared", rules=both, tests=tests, counts=_COUNTS, comparisons=both.rows
     )
+    return Answer(select, ["p_value", "rule"])
 
 
 def _test(tables: pa.Table) -> pa.Table:

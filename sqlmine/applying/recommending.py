@@ -1,14 +1,23 @@
 """The items to offer each basket."""
 
 import math
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlmine.applying.rereading import Reread
+from sqlmine.applying.rereading import Reread, has_columns
 from sqlmine.holders import Holders, members_of
+from sqlmine.results.handle import Answer
 
 _PART_BASKETS = 50_000  # at a time, where the matches would take Python's own memory
 
 
-def recommend(other: Reread, n: int) -> str:
+def is_one_basket(source: object) -> bool:
+    if not isinstance(source, Collection) or isinstance(source, Mapping) or has_columns(source):
+        return False
+    first = next(iter(source), "")
+    return isinstance(first, str | bytes) or not isinstance(first, Iterable)
+
+
+def recommend(other: Reread, n: int) -> Answer:
     work, parts, sql = other.work, other.result.parts, other.work.engine
     lines = other.coded(other.codes())
     offers = work.store("applying/offers", **parts)
@@ -25,7 +34,7 @@ def recommend(other: Reread, n: int) -> str:
         best = work.append(best, select) if best else work.store_select("best", select)
         work.drop(matches)
     keys, names = other.named(other.baskets.keys)
-    return sql.render(
+    select = sql.render(
         "applying/recommended",
         best=best,
         keys=keys,
@@ -34,3 +43,4 @@ def recommend(other: Reread, n: int) -> str:
         items=parts["items"],
         features=other.result.features,
     )
+    return Answer(select, [*names.values(), "rank"])

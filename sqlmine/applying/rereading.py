@@ -1,13 +1,14 @@
 """Baskets, read as those of a result were, and put in the result's codes."""
 
 import os
+import warnings
 from functools import cached_property
 from typing import Any
 
 from sqlmine.baskets import Baskets, count_baskets
 from sqlmine.census import measure_extent
 from sqlmine.engines.base import Column
-from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.errors import SqlmineError, SqlmineWarning, UsageError
 from sqlmine.results.parts import Contents
 from sqlmine.sources import read_lines
 from sqlmine.sources.lines import stabilized
@@ -41,7 +42,7 @@ class Reread:
         check_keywords(given, OtherArguments)
         mined = result.summary
         recorded = {name: mined[name] for name in ("fold_case", "max_basket_size")}
-        if _has_columns(source):
+        if has_columns(source):
             recorded |= {"by": mined["by"], "levels": mined["levels"]}
             if mined["layout"] != "lines" and given.get("layout") in (None, mined["layout"]):
                 recorded |= {name: mined[name] for name in _SHAPE}
@@ -54,12 +55,12 @@ class Reread:
     def same(cls, work: Workspace, result: Contents, source: object) -> "Reread":
         """The baskets that were mined."""
         mined = result.summary
-        if source is None and not mined["source_is_named"]:
+        if source is None and not mined["reread_from"]:
             raise UsageError(
                 f"Baskets are not stored, and these came from {mined['source']}. Pass it as source."
             )
         reading = Reading.pick(mined | dict.fromkeys(["label", "values", "across"]))
-        same = cls(work, result, mined["source"] if source is None else source, reading)
+        same = cls(work, result, mined["reread_from"] if source is None else source, reading)
         now, then = same.baskets.census.baskets, result.baskets
         moved = same.segments and f"(select * from {same.segments} where baskets <> mined)"
         if now != then or (moved and work.engine.count(moved)):
@@ -94,13 +95,23 @@ class Reread:
         stored = self.result.parts["items"]
         [item] = self.work.engine.columns(f"select item from {stored} as items")
         folded = self.lines.reading.fold_case and item.kind in ("text", "enum")
-        return self.work.store(
+        codes = self.work.store(
             "applying/codes",
             item_rows=self.baskets.item_rows,
             items=items or stored,
             segments=None if items else self.segments,
             how="folded" if folded else _matching(item, self.lines.item),
         )
+        if self.baskets.item_rows.rows and not codes.rows:
+            features = self.result.features
+            warnings.warn(
+                f"No item of {self.lines.description} is a frequent one of this result"
+                f"{' in the same segment' if features.by else ''}."
+                f"{' Items are ids, not labels.' if features.label else ''}",
+                SqlmineWarning,
+                stacklevel=4,
+            )
+        return codes
 
     def coded(self, codes: str | Table) -> str:
         """A table of (basket, item), where the item is a code."""
@@ -127,7 +138,7 @@ class Reread:
             )
 
 
-def _has_columns(source: Any) -> bool:
+def has_columns(source: Any) -> bool:
     # The class is asked, as a lazy frame would work to answer.
     return isinstance(source, str | os.PathLike) or any(
         hasattr(type(source), name) for name in ("columns", "schema")

@@ -3,7 +3,9 @@
 import re
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +14,7 @@ import sqlmine
 from sqlmine.cli import options
 from sqlmine.cli.printing import (
     Printer,
+    check_not_input,
     print_profile,
     print_table,
     showing_sql,
@@ -98,10 +101,20 @@ def mine(source: str, **arguments: Any) -> None:
 def derive(stored: str, con: str, **arguments: Any) -> None:
     """Make rules at other settings from the itemsets of NAME, without reading the source."""
     printer = Printer.take(arguments, con)
-    with sqlmine.open(stored, con) as result:
+    with _open(stored, con, printer.output) as result:
         if printer.order_by:
             result.measures.top(1, printer.order_by)
         _report(result.derive_rules(**arguments), printer, has_rules=True)
+
+
+@contextmanager
+def _open(
+    name: str, con: str, output: Path | None, memory_limit: str | None = None
+) -> Iterator[sqlmine.Result]:
+    with sqlmine.open(name, con, memory_limit=memory_limit) as result:
+        if output:
+            check_not_input(output, [con, result.source or ""])
+        yield result
 
 
 def _check_storing(arguments: dict[str, Any]) -> None:
@@ -232,7 +245,7 @@ def _view(
     **output: Any,
 ) -> None:
     printer = Printer.take(output, con)
-    with sqlmine.open(name, con) as result:
+    with _open(name, con, printer.output) as result:
         printer.show(rows(result), where)
 
 
@@ -281,11 +294,27 @@ def _apply(
     memory_limit: str | None = None,
     **arguments: Any,
 ) -> None:
-    printer = Printer.take(arguments, arguments.get("source", ""), con)
-    with sqlmine.open(name, con, memory_limit=memory_limit) as result:
-        rows = call(result, **arguments)
-        tell(f"{len(rows):,} rows")
+    printer = Printer.take(arguments, arguments.get("source", ""))
+    with _open(name, con, printer.output, memory_limit) as result:
+        with warnings.catch_warnings(
+            record=True, action="always", category=sqlmine.SqlmineWarning
+        ) as said:
+            rows = call(result, **arguments)
+        tell("\n".join([f"{len(rows):,} rows", *(str(warning.message) for warning in said)]))
         printer.show(rows)
+
+
+@main.command()
+@click.argument("name")
+@options.database(required=True)
+@click.option("--output", type=click.Path(path_type=Path), help="Default: NAME.html.")
+@click.option("--title", help="Default: NAME.")
+def report(name: str, con: str, output: Path | None = None, title: str | None = None) -> None:
+    """Write the stored result NAME as one HTML file that opens offline."""
+    output = output or Path(Path(f"{name}.html").name)
+    with _open(name, con, output) as result:
+        result.report(output, title=title)
+    tell(f"Wrote {output}.")
 
 
 @main.command("list")

@@ -59,18 +59,16 @@ class Printer:
     order_by: str | None
 
     @classmethod
-    def take(cls, arguments: dict[str, Any], source: str, con: str = "") -> Self:
+    def take(cls, arguments: dict[str, Any], source: str) -> Self:
         """Remove the output flags from a command's arguments, and check them before the work."""
         printer = cls(*(arguments.pop(name, None) for name in cls.__annotations__))
         if printer.output:
             if printer.format == "table":
                 raise UsageError("A table is for the terminal. Leave out --format or --output.")
             check_target(printer.output, printer.format)
-            inputs = [source, con, *glob.glob(source, recursive=True)]  # noqa: PTH207
-            inputs += [arguments.get(name, "") for name in ("con", "into")]
+            inputs = [source] + [arguments.get(name, "") for name in ("con", "into")]
             inputs += ["/dev/stdin"] if source == "-" else []
-            if any(_same_file(printer.output, path) for path in inputs):
-                raise SqlmineError(f"{printer.output} is the input. Choose another --output.")
+            check_not_input(printer.output, inputs)
         return printer
 
     @property
@@ -96,6 +94,12 @@ class Printer:
                     for block in iter(partial(file.read, 1 << 20), ""):
                         sys.stdout.buffer.write(printable(block).encode())
                 sys.stdout.buffer.flush()
+
+
+def check_not_input(output: Path, inputs: list[str]) -> None:
+    matches = [path for name in inputs for path in glob.glob(name, recursive=True)]  # noqa: PTH207
+    if any(_same_file(output, path) for path in inputs + matches):
+        raise SqlmineError(f"{output} is the input. Choose another --output.")
 
 
 def _same_file(output: Path, other: str) -> bool:

@@ -1,6 +1,8 @@
 """Which columns people want to see first, and how their cells read."""
 
+import html
 import re
+from collections.abc import Iterable
 
 import pyarrow as pa
 
@@ -30,13 +32,38 @@ def brief(columns: list[str]) -> list[str]:
     return [name for name in dict.fromkeys(named) if not _DETAILS.fullmatch(name)]
 
 
+def html_table(rows: pa.Table, total: int) -> str:
+    """For a notebook. The class keeps MathJax from reading prices as formulas."""
+
+    def line(tag: str, texts: Iterable[str]) -> str:
+        cells = (
+            f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    names = brief(rows.column_names)
+    sides = ["right" if is_number(rows[name].type) else "left" for name in names]
+    body = "".join(
+        line("td", map(cell, names, row.values())) for row in rows.select(names).to_pylist()
+    )
+    more = [name for name in rows.column_names if name not in names]
+    footer = f"{len(rows):,} of {total:,} rows." + (
+        f" More columns: {', '.join(more)}." if more else ""
+    )
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><thead>{line("th", names)}</thead>'
+        f"<tbody>{body}</tbody></table><small>{html.escape(footer)}</small></div>"
+    )
+
+
 def is_number(type_: pa.DataType) -> bool:
     return bool(pa.types.is_integer(type_) or pa.types.is_floating(type_))
 
 
 def cell(name: str, value: object) -> str:
     if value is None:
-        return ""
+        return "NULL"
     if name == "exact" and isinstance(value, bool):
         return "exact" if value else "estimated"
     if isinstance(value, list):

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -23,24 +23,34 @@ def check_target(path: Path, format: str | None) -> str:
     if format not in FORMATS:
         endings = ", ".join(f".{name}" for name in FORMATS)
         raise UsageError(f"Cannot tell the format of {path}. End its name in one of {endings}.")
+    check_path(path)
+    return format
+
+
+def check_path(path: Path) -> Path:
     if not path.absolute().parent.is_dir():
         raise SqlmineError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
     if path.exists() and not path.is_file():
         raise SqlmineError(f"{path} is not a regular file. Give the name of a file to write.")
-    return format
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft beside the target, which takes its place in one step once it is whole."""
+    path = path.resolve()
+    with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
+        draft = Path(folder, "draft")
+        yield draft
+        draft.replace(path)
 
 
 def export(engine: Engine, select: str, path: Path, format: str | None) -> None:
     format = check_target(path, format)
-    path = path.resolve()
     if format == "xlsx":
         check_fits(engine.count(f"(\n{select}\n)"))
-    # Beside the target, so that the finished file takes its place in one step.
-    with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
-        draft = Path(folder, "rows")
-        with closing(DuckDB.private()) as writer:
-            engine.stream(select, lambda reader: _copy(writer, reader, draft, format))
-        draft.replace(path)
+    with replacing(path) as draft, closing(DuckDB.private()) as writer:
+        engine.stream(select, lambda reader: _copy(writer, reader, draft, format))
 
 
 def _copy(writer: Engine, reader: Iterator[pa.RecordBatch], path: Path, format: str) -> None:

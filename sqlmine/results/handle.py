@@ -6,12 +6,13 @@ from functools import cached_property
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import pyarrow as pa
 
 from sqlmine.engines.base import Engine
 from sqlmine.errors import DatabaseError, SqlmineError, UsageError
+from sqlmine.results.display import html_table
 from sqlmine.results.export import export
 from sqlmine.results.stored import Place
 from sqlmine.settings import check_count
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
+_SHOWN = 10
 _TIE_BREAKS = {
     "count": "desc",
     "antecedent": "asc",
@@ -29,6 +31,11 @@ _TIE_BREAKS = {
     "item": "asc",
     "rank": "asc",
 }
+
+
+class Answer(NamedTuple):
+    select: str
+    order: Sequence[str] = ()  # where the rows have a natural one, lowest first
 
 
 class Owner:
@@ -64,7 +71,8 @@ class Handle:
         name: str | None = None,
         order: Sequence[str] = (),
     ) -> None:
-        self.order = order  # where the rows have a natural one, lowest first
+        self._order = order
+        self._is_sorted = False
         self._owner, self._select = owner, select
         self.shortcut: Callable[[], pa.Table] | None = None  # gives the same rows sooner
         self._stored = name is not None
@@ -79,6 +87,11 @@ class Handle:
 
     def __repr__(self) -> str:
         return f"<sqlmine.Handle: {len(self):,} rows of {', '.join(self.columns)}>"
+
+    def _repr_html_(self, order_by: str | None = None) -> str:
+        first = self if self._is_sorted and not order_by else self.top(_SHOWN, order_by)
+        rows = self._owner.engine.arrow(f"select * from {first.relation} as shown limit {_SHOWN}")
+        return html_table(rows, len(self))
 
     def __len__(self) -> int:
         return self._owner.engine.count(self.relation)
@@ -97,11 +110,11 @@ class Handle:
         return self.shortcut() if self.shortcut else engine.arrow(self._select)
 
     def to_pandas(self) -> "pandas.DataFrame":
-        _require("pandas")
+        require("pandas")
         return self.to_arrow().to_pandas()
 
     def to_polars(self) -> "polars.DataFrame":
-        _require("polars")
+        require("polars")
         import polars
 
         return cast(polars.DataFrame, polars.from_arrow(self.to_arrow()))
@@ -128,8 +141,8 @@ class Handle:
         engine = self._owner.engine
         by_name = {column.lower(): column for column in self.columns}
         default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
-        if self.order and not order_by:
-            order_by, ascending = self.order, True
+        if self._order and not order_by:
+            order_by, ascending = self._order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
         if any(str(name).lower() not in by_name for name in wanted):
             raise UsageError(f"order_by is one of {', '.join(self.columns)}; got {order_by!r}.")
@@ -148,7 +161,9 @@ class Handle:
                     f"where={where!r} is not a condition on these rows. {error}\nTheir columns: "
                     f"{', '.join(self.columns)}. For arrays: {example}."
                 ) from error
-        return Handle(self._owner, select, order=self.order)
+        rows = Handle(self._owner, select, order=self._order)
+        rows._is_sorted = True
+        return rows
 
     @property
     def relation(self) -> str:
@@ -156,6 +171,24 @@ class Handle:
         return f"(\n{self._select}\n)"
 
 
-def _require(library: str) -> None:
+class AnswerHandle(Handle):
+    """The answer of one call, in a temporary table that lasts as long as its result."""
+
+    def __init__(
+        self, owner: Owner, table: str, order: Sequence[str] = (), select: str = ""
+    ) -> None:
+        super().__init__(owner, select or f"select * from {table}", order=order)
+        self._table, self._is_sorted = table, bool(select)
+
+    def drop(self) -> None:
+        """Free the table sooner, as a service that asks again and again should."""
+        self._owner.engine.require_idle()
+        for name in (self._name, self._table):
+            if name in self._owner.names:
+                self._owner.engine.drop(name)
+                self._owner.names.remove(name)
+
+
+def require(library: str) -> None:
     if find_spec(library) is None:
         raise SqlmineError(f"{library} is not installed. Run: pip install {library}")

@@ -1,21 +1,41 @@
 """The few rules to read first."""
 
 from collections import Counter
+from typing import NamedTuple
 
-from sqlmine.results.parts import Contents
-from sqlmine.results.significance import significant_rules
+from sqlmine.results.parts import Contents, with_improvement
+from sqlmine.results.significance import passed_tests, significant_rules
 from sqlmine.workspace import Table, Workspace
 
 ALPHA = 0.05
 _RULES_PER_ITEM = 2
 _POOL = 500
-_BY_LIFT = "lift desc, count desc, confidence desc, antecedent asc, consequent asc"
 
 
-def pick_highlights(work: Workspace, measured: str, result: Contents, n: int) -> Table | None:
-    """Significant, productive rules by lift: one per itemset, and no item in more than two."""
-    promising = work.store("results/promising", rules=measured)
-    candidates = significant_rules(work, promising.name, result, ALPHA)
+class Highlights(NamedTuple):
+    table: Table  # rules as they are stored, with their p-values
+    significant: bool
+
+
+def find_highlights(work: Workspace, result: Contents, n: int) -> Highlights:
+    sql, rules = work.engine, result.parts["rules"]
+    single = sql.subquery("results/single", rules=rules)
+    tests = passed_tests(work, single, result, ALPHA)
+    if tests.rows:
+        passed = work.store("results/tested", rules=single, tests=tests).name
+        # Only these are compared with their simpler forms, which takes the most work.
+        measured = with_improvement(work, result.selection, passed).relation
+        if measured != passed:
+            measured = sql.subquery("results/tested", rules=measured, tests=tests)
+        if picked := _pick(work, work.store("results/promising", rules=measured), n):
+            return Highlights(picked, significant=True)
+    top = work.store("results/by_leverage", rules=rules, n=n)
+    tested = significant_rules(work, top.name, result, alpha=1)
+    return Highlights(work.store_select("highlights", f"select * from {tested} as t"), False)
+
+
+def _pick(work: Workspace, candidates: Table, n: int) -> Table | None:
+    """By lift: one rule for an itemset, and no item in more than two."""
     picked: list[list[str]] = []
     picks: dict[Table, list[int]] = {}
 
@@ -26,9 +46,7 @@ def pick_highlights(work: Workspace, measured: str, result: Contents, n: int) ->
     # Each pick closes others, so they are made one by one, from a small pool of the best left.
     while len(picked) < n:
         limit = _POOL + sum(map(len, picked))  # more than the picked itemsets have rules
-        pool = work.store(
-            "results/pool", rules=candidates, used_up=used_up(), order=_BY_LIFT, limit=limit
-        )
+        pool = work.store("results/pool", rules=candidates, used_up=used_up(), limit=limit)
         while len(picked) < n and (
             best := work.rows("results/pick", pool=pool, used_up=used_up(), picked=picked)
         ):
@@ -36,18 +54,4 @@ def pick_highlights(work: Workspace, measured: str, result: Contents, n: int) ->
             picks.setdefault(pool, []).append(best[0]["place"])
         if pool.rows < limit:
             break
-    if not picks:
-        return None
-    columns = [
-        column.name for column in work.engine.columns(f"select * from {candidates} as rules")
-    ]
-    return work.store("results/picked", picks=picks, columns=columns)
-
-
-def highest_leverage(work: Workspace, result: Contents, n: int) -> Table:
-    """What to show where chance explains every rule."""
-    top = work.store("results/by_leverage", rules=result.parts["rules"], n=n)
-    tested = significant_rules(work, top.name, result, alpha=1)
-    return work.store_select(
-        "highlights", f"select *, false as significant from {tested} as tested"
-    )
+    return work.store("results/picked", picks=picks) if picks else None

@@ -6,7 +6,8 @@ from sqlmine.engines.base import Row
 from sqlmine.features import Features
 from sqlmine.quoting import Sql
 from sqlmine.results.summary import COLUMNS
-from sqlmine.rules import Rules, with_simpler_confidence
+from sqlmine.rules.growing import Rules
+from sqlmine.rules.improvement import with_simpler_confidence
 from sqlmine.selection.choosing import Selection
 from sqlmine.workspace import Steps
 
@@ -14,6 +15,7 @@ from sqlmine.workspace import Steps
 class Contents(NamedTuple):
     parts: dict[str, str]
     runs: list[Row]  # the summary: a row for each segment
+    selection: Selection | None  # where the parts are still the run's own tables
 
     @property
     def summary(self) -> Row:
@@ -62,10 +64,11 @@ def stored_parts(work: Steps, chosen: Selection, summary: Row) -> dict[str, str]
     }
 
 
-def with_improvement(work: Steps, chosen: Selection, parts: dict[str, str]) -> Rules:
-    if not (chosen.rules and chosen.index):
-        return Rules(parts["rules"], [])
-    rules, tables = with_simpler_confidence(work, chosen.rules, chosen.index, chosen.baskets)
+def with_improvement(work: Steps, chosen: Selection | None, rules: str) -> Rules:
+    """Some of a result's rules, with `simpler_confidence`. Stored ones have it already."""
+    if not (chosen and chosen.rules and chosen.index):
+        return Rules(rules, [])
+    rules, tables = with_simpler_confidence(work, rules, chosen.index, chosen.baskets)
     return Rules(_with_features(work, chosen, rules), tables)
 
 

@@ -1,29 +1,37 @@
 """What mine() returns."""
 
-from collections.abc import Iterable, Iterator
+import html
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import Any, Self, Unpack
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 
 from sqlmine.applying.comparing import compare, find_segment
-from sqlmine.applying.evaluating import baskets_behind, evaluate
-from sqlmine.applying.recommending import recommend
+from sqlmine.applying.evaluating import as_rule, baskets_behind, evaluate
+from sqlmine.applying.recommending import is_one_basket, recommend
 from sqlmine.applying.rereading import OtherArguments, Reread
 from sqlmine.engines.base import Row
-from sqlmine.engines.connections import Connection, connect
-from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.errors import UsageError
 from sqlmine.features import Features
 from sqlmine.results.deriving import RuleSettings, derive
-from sqlmine.results.handle import Handle, Owner
-from sqlmine.results.highlights import ALPHA, highest_leverage, pick_highlights
+from sqlmine.results.export import check_path, replacing
+from sqlmine.results.handle import Answer, AnswerHandle, Handle, Owner
+from sqlmine.results.highlights import ALPHA, find_highlights
 from sqlmine.results.lent import lent_itemsets
+from sqlmine.results.mlxtend import mlxtend_frames
 from sqlmine.results.parts import Contents, describe, stored_parts, with_improvement
 from sqlmine.results.significance import significant_rules
-from sqlmine.results.stored import RESULT, Place, stored_names, view_select
-from sqlmine.results.summary import FORMAT_VERSION
+from sqlmine.results.stored import RESULT, Place, view_select
 from sqlmine.selection.choosing import Selection
-from sqlmine.settings import Items, Settings, check_count, parse_memory
+from sqlmine.settings import Items, check_count
 from sqlmine.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pandas
+
+    from sqlmine.report.charts import Charts
 
 
 class Result:
@@ -34,6 +42,12 @@ class Result:
         self._place = home if isinstance(home, Place) else None
         self._selection = home if isinstance(home, Selection) else None
 
+    @classmethod
+    def stored(cls, place: Place) -> Self:
+        return cls(
+            Owner(place.engine, []), {part: place.table(part) for part in RESULT.parts}, place
+        )
+
     @property
     def con(self) -> Any:
         """The connection on which the handles' names can be queried."""
@@ -42,6 +56,11 @@ class Result:
     @property
     def name(self) -> str | None:
         return self._place.name if self._place else None
+
+    @property
+    def source(self) -> str | None:
+        """The table, SELECT or file that was mined; None for a frame or a list."""
+        return cast(str | None, self._contents().summary["reread_from"])
 
     @cached_property
     def itemsets(self) -> Handle:
@@ -64,24 +83,27 @@ class Result:
     def summary(self) -> Handle:
         return self._view("summary")
 
-    def significant(self, alpha: float = ALPHA) -> Handle:
+    def significant(self, alpha: float = ALPHA) -> AnswerHandle:
         """The rules that chance does not explain, with `p_value` and `adjusted_p_value`."""
         if not (isinstance(alpha, int | float) and 0 < alpha <= 1):
             raise UsageError(f"alpha is a probability in (0, 1], such as 0.05; got {alpha!r}.")
-        with self._working() as work:
-            rules = significant_rules(work, self._parts["rules"], self._contents(), alpha)
-            return self._answer(work, f"select * from {rules} as rules")
+        with self._working() as (work, contents):
+            rules = significant_rules(work, self._parts["rules"], contents, alpha)
+            select = work.engine.render(
+                "results/significant", rules=rules, features=contents.features
+            )
+            return self._handle(work, Answer(select))
 
-    def highlights(self, n: int = 20) -> Handle:
+    def highlights(self, n: int = 20) -> AnswerHandle:
         """The few rules to read first. `significant` is false if chance explains every rule."""
         check_count("n", n)
-        measured, contents = self._measured, self._contents()
-        with self._working() as work:
-            table = pick_highlights(work, measured, contents, n) or highest_leverage(
-                work, contents, n
-            )
+        with self._working() as (work, contents):
+            table, significant = find_highlights(work, contents, n)
             self._owner.names += work.hand_over(table)
-        return Handle(self._owner, self._engine.render("results/highlights", table=table))
+        select = self._engine.render(
+            "results/highlights", rules=table, significant=significant, features=contents.features
+        )
+        return AnswerHandle(self._owner, table.name, select=select)
 
     def recommend(
         self,
@@ -90,27 +112,21 @@ class Result:
         *,
         progress: bool | None = None,
         **reading: Unpack[OtherArguments],
-    ) -> Handle:
+    ) -> AnswerHandle:
         """The n best items to offer each basket of a source, or a single list of items."""
         check_count("n", n)
-        if isinstance(source, list | tuple | set) and all(map(_is_item, source)):
-            source = [source]
-        with self._working(progress) as work:
-            other = Reread.other(
-                work, self._contents(), source, {"max_basket_size": None, **reading}
-            )
-            answer = self._answer(work, recommend(other, n))
-        answer.order = answer.columns[: answer.columns.index("rank") + 1]
-        return answer
+        if is_one_basket(source):
+            source = [list(source)]  # type: ignore[call-overload]
+        with self._working(progress) as (work, contents):
+            other = Reread.other(work, contents, source, {"max_basket_size": None, **reading})
+            return self._handle(work, recommend(other, n))
 
     def evaluate(
         self, source: object, *, progress: bool | None = None, **reading: Unpack[OtherArguments]
-    ) -> Handle:
+    ) -> AnswerHandle:
         """Each rule's counts and measures on other data, beside those that it was mined with."""
-        with self._working(progress) as work:
-            return self._answer(
-                work, evaluate(Reread.other(work, self._contents(), source, reading))
-            )
+        with self._working(progress) as (work, contents):
+            return self._handle(work, evaluate(Reread.other(work, contents, source, reading)))
 
     def baskets(
         self,
@@ -120,29 +136,42 @@ class Result:
         missing: bool = False,
         source: object = None,
         progress: bool | None = None,
-    ) -> Handle:
+    ) -> AnswerHandle:
         """The baskets that hold a rule; with `missing`, those that hold only its antecedent."""
-        if antecedent is None or consequent is None:
-            raise UsageError("A rule has an antecedent and a consequent. Give an item for each.")
-        rule = Settings(antecedent=antecedent, consequent=consequent)
-        with self._working(progress) as work:
-            same = Reread.same(work, self._contents(), source)
-            answer = self._answer(work, baskets_behind(same, rule, missing))
-        answer.order = answer.columns[:-1]
-        return answer
+        rule = as_rule(antecedent, consequent)
+        with self._working(progress) as (work, contents):
+            same = Reread.same(work, contents, source)
+            return self._handle(work, baskets_behind(same, rule, missing))
 
     def compare(
         self, a: object, b: object, *, source: object = None, progress: bool | None = None
-    ) -> Handle:
+    ) -> AnswerHandle:
         """The rules of either of two segments, counted in both, the surest differences first."""
-        contents = self._contents()
-        first, second = find_segment(contents, a), find_segment(contents, b)
-        if first == second:
-            raise UsageError(f"compare takes two different segments; got {a!r} twice.")
-        with self._working(progress) as work:
-            answer = self._answer(work, compare(Reread.same(work, contents, source), first, second))
-        answer.order = ["p_value"]
-        return answer
+        with self._working(progress) as (work, contents):
+            first, second = find_segment(contents, a), find_segment(contents, b)
+            if first == second:
+                raise UsageError(f"compare takes two different segments; got {a!r} twice.")
+            return self._handle(work, compare(Reread.same(work, contents, source), first, second))
+
+    def report(self, path: str | PathLike[str], *, title: str | None = None) -> None:
+        """Write one HTML file with the highlights, charts and a table. It opens offline."""
+        from sqlmine.report import excerpt, page
+
+        with replacing(check_path(Path(path).expanduser())) as draft, self._working() as working:
+            text = page.render(excerpt.fetch(*working), title or self.name)
+            draft.write_text(text, encoding="utf-8")
+
+    def plot(self, *segment: object) -> "Charts":
+        """The report's charts, as Plotly figures; with `by`, optionally of one segment."""
+        from sqlmine.report import charts, excerpt
+
+        with self._working() as (work, contents):
+            number = find_segment(contents, segment) if segment else None
+            return charts.figures(excerpt.fetch(work, contents, number))
+
+    def to_mlxtend(self) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
+        """The itemsets and the rules, as the frames that mlxtend's functions give."""
+        return mlxtend_frames(self._owner.engine, self._contents(), self.itemsets)
 
     def derive_rules(
         self,
@@ -153,9 +182,9 @@ class Result:
         **changes: Unpack[RuleSettings],
     ) -> "Result":
         """A new result from the same itemsets. Settings that are not given stay, except top_k."""
-        with self._working(progress) as work:
+        with self._working(progress) as (work, contents):
             place = None if name is None else Place.claim(self._engine, name, replace)
-            return finish(work, *derive(work, self._contents(), changes), place)
+            return finish(work, *derive(work, contents, changes), place)
 
     def drop(self) -> None:
         """Remove the result's views and tables, and nothing else."""
@@ -177,6 +206,12 @@ class Result:
             return "<sqlmine.Result: dropped>"
         return f"<sqlmine.Result: {self.describe()}>"
 
+    def _repr_html_(self) -> str:
+        if self._owner.dropped:
+            return html.escape(repr(self))
+        rows, order = (self.rules, "leverage") if len(self.rules) else (self.itemsets, "count")
+        return f"<pre>{html.escape(self.describe())}\nBy {order}:</pre>{rows._repr_html_(order)}"
+
     def describe(self) -> str:
         """The summary in a few lines of text."""
         return describe(self._contents(), len(self.itemsets), len(self.rules))
@@ -186,26 +221,27 @@ class Result:
         """The rules as they are stored. A temporary result pays for that only when asked."""
         if not self._selection:
             return self._parts["rules"]
-        with self._working() as work:
-            rules, tables = with_improvement(work, self._selection, self._parts)
+        with self._working() as (work, _):
+            rules, tables = with_improvement(work, self._selection, self._parts["rules"])
             self._owner.names += work.hand_over(*tables)
         return rules
 
     @contextmanager
-    def _working(self, progress: bool | None = None) -> Iterator[Workspace]:
+    def _working(self, progress: bool | None = None) -> Iterator[tuple[Workspace, Contents]]:
         self._owner.engine.require_idle()
         with Workspace(self._engine, progress) as work:
-            yield work
+            yield work, self._contents()
 
-    def _answer(self, work: Workspace, select: str) -> Handle:
+    def _handle(self, work: Workspace, answer: Answer) -> AnswerHandle:
         """Rows that answer for the result as it is now, and are dropped with it."""
-        table = work.store_select("answer", select)
+        table = work.store_select("answer", answer.select)
         self._owner.names += work.hand_over(table)
-        return Handle(self._owner, f"select * from {table}")
+        return AnswerHandle(self._owner, table.name, answer.order)
 
     def _contents(self) -> Contents:
         runs = self._owner.engine.rows(f"select * from {self._parts['run']} as run")
-        return Contents(self._parts, sorted(runs, key=lambda row: row.get("segment") or 0))
+        runs.sort(key=lambda row: row.get("segment") or 0)
+        return Contents(self._parts, runs, self._selection)
 
     def _view(self, view: str, **other_parts: str) -> Handle:
         if self._place:
@@ -217,43 +253,12 @@ class Result:
         )
 
 
-def _is_item(value: object) -> bool:
-    return isinstance(value, str | bytes) or not isinstance(value, Iterable)
-
-
 def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None) -> Result:
     """Publish what was chosen under a name, or keep it where it lies."""
     parts = stored_parts(work, chosen, summary)
     if not place:
         return Result(Owner(work.engine, work.hand_over(*chosen.tables)), parts, chosen)
-    parts["rules"] = with_improvement(work, chosen, parts).relation
+    parts["rules"] = with_improvement(work, chosen, parts["rules"]).relation
     work.progress.show("Storing the result")
     place.publish(parts, chosen.found.features)
-    return _stored(place)
-
-
-def open(name: str, con: Connection, *, memory_limit: str | int | None = None) -> Result:
-    """The result that is stored under this name."""
-    with connect(con, "open", parse_memory(memory_limit)) as engine:
-        result = _stored(Place.find(engine, name))
-        version = result._contents().summary["format_version"]
-        if version > FORMAT_VERSION:
-            raise SqlmineError(
-                f'The result "{name}" is in format {version}, and this sqlmine reads up to '
-                f"format {FORMAT_VERSION}. Upgrade sqlmine."
-            )
-    return result
-
-
-def list_results(con: Connection, schema: str | None = None) -> list[str]:
-    """The names of the results that are stored in a schema, by default the current one."""
-    with connect(con, "open") as engine:
-        names = stored_names(engine, engine.schema([schema] if schema else []))
-    engine.close()
-    return names
-
-
-def _stored(place: Place) -> Result:
-    return Result(
-        Owner(place.engine, []), {part: place.table(part) for part in RESULT.parts}, place
-    )
+    return Result.stored(place)

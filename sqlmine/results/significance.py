@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Function
 from sqlmine.results.parts import Contents
-from sqlmine.workspace import Workspace
+from sqlmine.workspace import Table, Workspace
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -25,14 +25,16 @@ _REMAINDERS = np.array(
 )
 
 
-def significant_rules(work: Workspace, rules: str, result: Contents, alpha: float) -> str:
-    """The rules whose adjusted p-value is at most alpha."""
+def passed_tests(work: Workspace, rules: str, result: Contents, alpha: float) -> Table:
+    """The rules' two-by-two tables whose adjusted p-value is at most alpha."""
     searched = result.summary["distinct_items"], len(result.runs)
     test = Function(partial(_test, *searched, alpha), _TESTS)
-    tests = work.transform("tests", work.engine.render("results/tables", rules=rules), test)
-    return work.engine.subquery(
-        "results/significant", rules=rules, tests=tests, features=result.features
-    )
+    return work.transform("tests", work.engine.render("results/tables", rules=rules), test)
+
+
+def significant_rules(work: Workspace, rules: str, result: Contents, alpha: float) -> str:
+    tests = passed_tests(work, rules, result, alpha)
+    return work.engine.subquery("results/tested", rules=rules, tests=tests)
 
 
 def _test(items: int, segments: int, alpha: float, tables: pa.Table) -> pa.Table:

@@ -51,7 +51,7 @@ COLUMNS = {
     "values": "texts",
     "levels": "texts",
     "across": "text",
-    "source_is_named": "boolean",
+    "reread_from": "text",
     "distinct_items": "bigint",
     "rows_read": "bigint",
     "rows_left_out": "bigint",
@@ -61,7 +61,7 @@ COLUMNS = {
 }
 
 # What the summary view shows. The others serve later calls on the result.
-SHOWN = [name for name in COLUMNS if name not in ("source_is_named", "source_notes")]
+SHOWN = [name for name in COLUMNS if name not in ("reread_from", "source_notes")]
 
 
 def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
@@ -84,7 +84,7 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
         "distinct_items": census.items,
         "rows_read": rows + lines.rows_too_large,
         "rows_left_out": no_key + lines.rows_too_large,
-        "source_is_named": lines.source_is_named,
+        "reread_from": lines.reread_from,
         "notes": [*notes, *search.notes, *chosen.notes, *source_notes(search)],
         "source_notes": source_notes(search),
     }

@@ -7,7 +7,8 @@ import pyarrow as pa
 from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
 from sqlmine.quoting import Number, Sql
-from sqlmine.rules import Index, find_rules, index_itemsets
+from sqlmine.rules.growing import RuleFinder
+from sqlmine.rules.index import Index, index_itemsets
 from sqlmine.selection.constraints import side_codes
 from sqlmine.settings import Settings
 from sqlmine.workspace import Table, Workspace
@@ -53,7 +54,7 @@ def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -
         itemsets = index.ids.name
         tables.append(index.ids)
         if settings.rules:
-            rules, levels = find_rules(work, index, found.dictionary, n, settings, sides)
+            rules, levels = RuleFinder(index, found.dictionary, n, settings, sides).find(work)
             tables += levels
     trimmed = (
         judge or any(sides) or settings.top_k or (found.kind != "frequent" and settings.max_size)

@@ -8,7 +8,7 @@ from sqlmine.baskets import Baskets
 from sqlmine.engines.base import Column
 from sqlmine.errors import BadValue, SqlmineError
 from sqlmine.holders import Holders, members_of
-from sqlmine.rules import Sides
+from sqlmine.rules.growing import Sides
 from sqlmine.settings import Settings
 from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Steps, Table, Workspace
@@ -26,7 +26,19 @@ def absent_items(work: Workspace, relation: str, item: Column, texts: list[str])
     return sorted(set(texts) - {row["text"] for row in present})
 
 
-def check_items(work: Workspace, relation: str, item: Column, settings: Settings) -> None:
+def checked_items(work: Workspace, lines: Lines, settings: Settings) -> Settings:
+    """The same settings, with their items spelled as in the lines."""
+    if lines.reading.fold_case and lines.item.kind in ("text", "enum"):
+        for name in ("antecedent", "consequent", "exclude"):
+            if texts := getattr(settings, name):
+                found = work.rows("selection/folded", lines=lines, texts=texts)
+                kept = {row["text"]: row["item"] for row in found}
+                settings = Settings.pick(vars(settings) | {name: list(map(kept.get, texts, texts))})
+    _check_present(work, lines.relation, lines.item, settings)
+    return settings
+
+
+def _check_present(work: Workspace, relation: str, item: Column, settings: Settings) -> None:
     """Refuse an item that is not in the relation: it is likelier a slip than a question."""
     wanted = [*(settings.antecedent or ()), *(settings.consequent or ())]
     if both := [text for text in settings.exclude or () if text in wanted]:

@@ -19,7 +19,7 @@ _TRIAL_ITEMSETS = 100_000
 
 
 def open_search(work: Workspace, lines: Lines, settings: Settings) -> Search:
-    constraints.check_items(work, lines.relation, lines.item, settings)
+    settings = constraints.checked_items(work, lines, settings)
     lines = constraints.without_excluded(work, lines, settings)
     return (SegmentedSearch if lines.segments else Search)(work, lines, settings)
 

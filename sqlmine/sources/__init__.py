@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import NoReturn
 
 import pyarrow as pa
@@ -30,7 +31,9 @@ _UPLOAD_BYTES = 256 << 20
 def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     if opened := _in_database(work, source, reading):
         lines = to_lines(opened, complete(opened, reading))
-        return with_details(work, replace(lines, source_is_named=isinstance(source, str)))
+        return with_details(
+            work, replace(lines, reread_from=source if isinstance(source, str) else None)
+        )
     # Files and frames are DuckDB's to read. Another engine gets the lines that come of them.
     local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
     try:
@@ -38,8 +41,8 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
         lines = to_lines(opened, complete(opened, reading))
     except OSError as error:
         raise SqlmineError(f"Cannot read {error.filename or source}: {error.strerror}.") from error
-    is_file = isinstance(source, str | os.PathLike) and source != "-"
-    lines = replace(lines, source_is_named=is_file)
+    if isinstance(source, str | os.PathLike) and source != "-":
+        lines = replace(lines, reread_from=str(Path(source).expanduser().absolute()))
     return with_details(work, lines if local is work else _uploaded(lines, local, work))
 
 

@@ -37,7 +37,7 @@ def number_spellings(source: Source, rows: str, values: list[Column]) -> dict[st
         if column.kind not in ("integer", "number") and column.name not in found:
             raise SqlmineError(
                 f'values are numbers, and "{column.name}" of {source.description} holds something '
-                "else, such as a currency sign. Convert it, or name another column."
+                "else: dates, words or a currency sign. Convert it, or name another column."
             )
     return found
 

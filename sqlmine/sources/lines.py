@@ -21,7 +21,7 @@ class Lines:
     notes: list[str]
     stable: bool  # whether it stays the same while others write to the database
     rows_too_large: int = 0  # rows of the source that max_basket_size left out
-    source_is_named: bool = False  # whether the description would read it again
+    reread_from: str | None = None  # a name, a SELECT or a path that would read it again
     details: Sequence[str] = ()  # further columns: label, across, value_1, ...
     segments: Table | None = None  # with these, the first key is the segment
     lineage: Table | None = None  # item, ancestor

@@ -67,7 +67,7 @@ class Reading(Arguments):
         for name in ("item", "where", "separator", "encoding", "label", "across"):
             value = getattr(self, name)
             if not isinstance(value, str | None) or (value == "" and name != "where"):
-                raise UsageError(f"{name} is text, and not empty; got {value!r}.")
+                raise UsageError(f"{name} is a single text, and not empty; got {value!r}.")
         for name in ("basket", "columns", *_LISTS):
             if not all(isinstance(part, str) for part in _listed(getattr(self, name))):
                 value = getattr(self, name)

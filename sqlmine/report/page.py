@@ -1,0 +1,64 @@
+"""The report: one HTML file with its data, styles and scripts inside."""
+
+import json
+from pathlib import Path
+
+import pyarrow.compute as pc
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from sqlmine.report import charts
+from sqlmine.report.excerpt import Excerpt
+
+CHARTED_SEGMENTS = 12
+
+_ASSETS = Path(__file__).parent
+_SETTINGS = """min_support min_confidence min_lift top_k max_size max_antecedent max_consequent
+    antecedent consequent exclude where max_basket_size levels across"""
+
+
+def render(excerpt: Excerpt, title: str | None) -> str:
+    result, present = excerpt.result, excerpt.segments()
+    features, runs = result.features, {run.get("segment", 1): run for run in result.runs}
+    names = dict(zip(*(excerpt.items[c].to_pylist() for c in ("code", "name")), strict=True))
+    segments = {
+        number: ", ".join(
+            "(none)" if runs[number][c] is None else str(runs[number][c])[:60]
+            for c in features.by_columns
+        )
+        for number in sorted(present)
+    }
+    charted = {number: excerpt.of_segment(number) for number in present[:CHARTED_SEGMENTS]}
+    data = {
+        "rules": excerpt.rules.drop_columns(["hover", "antecedent_count"]).to_pydict(),
+        "names": names,
+        "segments": segments,
+        "by": ", ".join(features.by),
+        "sums": dict(zip(features.value_columns, features.sums, strict=True)),
+        "largest": next(iter(present), None),
+        "scatter": charts.scatter(excerpt),
+        "network": {number: charts.network(some) for number, some in charted.items()},
+        "heat": {number: charts.heat_map(some) for number, some in charted.items()},
+    }
+    highlights = excerpt.rules.filter(pc.field("highlight"))
+    order = "lift" if excerpt.significant else "extra"
+    environment = Environment(
+        loader=FileSystemLoader(_ASSETS), autoescape=True, undefined=StrictUndefined
+    )
+    return environment.get_template("page.html").render(
+        title=title or "What goes together",
+        excerpt=excerpt,
+        summary=result.summary,
+        settings={name: result.summary[name] for name in _SETTINGS.split() if result.summary[name]},
+        highlights=highlights.sort_by([(order, "descending")]).to_pylist(),
+        names=names,
+        segments=segments,
+        charted=CHARTED_SEGMENTS,
+        # Inside a script element, only "<" can end the data.
+        data=Markup(
+            json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+        ),
+        plotly=Markup(get_plotlyjs()),
+        **{kind: Markup((_ASSETS / f"page.{kind}").read_text("utf-8")) for kind in ("css", "js")},
+    )

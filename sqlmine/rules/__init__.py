@@ -1,0 +1,1 @@
+"""From itemsets to rules, in SQL, for both miners."""
