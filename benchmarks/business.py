@@ -1,5 +1,6 @@
 """Segments, recommendations, and counting rules again, on Complete Journey."""
 
+import math
 import time
 from functools import partial
 from importlib.util import find_spec
@@ -131,4 +132,8 @@ def recommend(_: Path | None) -> None:
     row("1,000,000 in 2GB", large := measure(_million, None, 600, 0, database=database), "")
     print()
     target("Over MLlib's transform", peer.seconds / ours.seconds, at_least=10)
-    target("Gigabytes for a million baskets", large.megabytes / 1000 or 99, at_most=2.5)
+    target(
+        "Gigabytes for a million baskets",
+        large.megabytes / 1000 if large.finished else math.inf,
+        at_most=2.5,
+    )

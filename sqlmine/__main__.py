@@ -1,3 +1,3 @@
-from sqlmine.cli import main
+from sqlmine.cli import run
 
-main(prog_name="sqlmine")
+run()

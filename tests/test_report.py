@@ -110,7 +110,7 @@ def test_names_are_text_whatever_they_hold(show):
     assert page.locator("a, img").count() == 0
     page.select_option("#segment", label="b")
     assert sorted(line[:3] for line in table(page)) == [["b", "y", "z"], ["b", "z", "y"]]
-    assert page.locator("#heat .ytick").all_text_contents() == ["y", "z"]
+    assert page.locator("#heat .ytick", has_text=re.compile(".")).all_text_contents() == ["y", "z"]
     for shown in (result, result.rules, result.itemsets, result.summary):
         assert "&lt;" in shown._repr_html_()
         assert not re.search("<(script|img|a|!)", shown._repr_html_())
