@@ -36,7 +36,7 @@ def startup(folder: Path | None) -> None:
         command = [sys.executable, "-m", "sqlmine", "mine", source]
         ours = timed(lambda: run(command, env=os.environ | {"NUMBA_CACHE_DIR": empty}))
     bare = timed(lambda: run([sys.executable, "-c", "import duckdb, pyarrow"]))
-    heading("A whole process, with nothing compiled", "Command", "Time")
+    heading("A whole process, with no kernel compiled", "Command", "Time")
     row(f"`sqlmine mine {source.name}`", ours)
     row('`python -c "import duckdb, pyarrow"`', bare)
     print()

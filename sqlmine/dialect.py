@@ -1,13 +1,15 @@
 """Turns the Jinja templates of sql/ into the SQL of one dialect."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
 from sqlmine.errors import SqlmineError
 from sqlmine.quoting import Sql, identifier, string
@@ -73,6 +75,20 @@ class Dialect:
                 return string(str(value), self.dialect)
 
 
+class _Bytecode(FileSystemBytecodeCache):
+    """Compiled templates, checked against their source, in Jinja's folder for this user."""
+
+    @classmethod
+    def if_possible(cls) -> Self | None:
+        with suppress(OSError, RuntimeError):  # there is no temporary folder of the user's own
+            return cls(pattern="sqlmine_%s.cache")
+        return None
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment(dialect: str) -> Environment:
     environment = Environment(
@@ -81,10 +97,15 @@ def _environment(dialect: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Bytecode.if_possible(),
         optimized=False,  # most templates are rendered once, and compile sooner this way
     )
     writer = Dialect(dialect)
-    environment.filters.update(identifier=writer.identifier, literal=writer.literal)
+    # Jinja would apply a plain filter to a constant as it compiles, and the dialects share bytecode.
+    environment.filters.update(
+        identifier=pass_context(lambda _, name: writer.identifier(name)),
+        literal=pass_context(lambda _, value: writer.literal(value)),
+    )
     macros = vars(environment.get_template(f"dialects/{dialect}.sql").module)
     environment.globals.update({name: macros[name] for name in macros if name[0] != "_"})
     return environment
