@@ -101,7 +101,7 @@ def _environment(dialect: str) -> Environment:
         optimized=False,  # most templates are rendered once, and compile sooner this way
     )
     writer = Dialect(dialect)
-    # Jinja would apply a plain filter to a constant as it compiles, and the dialects share bytecode.
+    # Jinja would apply a plain filter to a constant as it compiles, and dialects share bytecode.
     environment.filters.update(
         identifier=pass_context(lambda _, name: writer.identifier(name)),
         literal=pass_context(lambda _, value: writer.literal(value)),

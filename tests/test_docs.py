@@ -55,6 +55,18 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_every_public_name_is_documented_and_every_call_is_run():
+    import sqlmine
+
+    manual = "".join(page.read_text() for page in PAGES)
+    examples = "".join(block for _, block in BLOCK.findall(manual))
+    kinds = (sqlmine.Result, sqlmine.Handle, sqlmine.Related, sqlmine.Profile)
+    members = {name for kind in kinds for name in vars(kind) if name[0] != "_"}
+    assert [name for name in members | set(sqlmine.__all__) if name not in manual] == []
+    calls = members | {name for name in sqlmine.__all__ if name.islower()}
+    assert sorted(name for name in calls if not re.search(rf"\.{name}\b", examples)) == []
+
+
 def test_every_flag_is_documented():
     from sqlmine.cli import main
 

@@ -70,11 +70,12 @@ class Handle:
         select: str,
         name: str | None = None,
         order: Sequence[str] = (),
+        shortcut: Callable[[], pa.Table] | None = None,
     ) -> None:
         self._order = order
         self._is_sorted = False
         self._owner, self._select = owner, select
-        self.shortcut: Callable[[], pa.Table] | None = None  # gives the same rows sooner
+        self._shortcut = shortcut  # gives the same rows sooner
         self._stored = name is not None
         self._name = name or temporary_name("view")
 
@@ -90,11 +91,11 @@ class Handle:
 
     def _repr_html_(self, order_by: str | None = None) -> str:
         first = self if self._is_sorted and not order_by else self.top(_SHOWN, order_by)
-        rows = self._owner.engine.arrow(f"select * from {first.relation} as shown limit {_SHOWN}")
+        rows = self._owner.engine.arrow(f"select * from {first._relation} as shown limit {_SHOWN}")
         return html_table(rows, len(self))
 
     def __len__(self) -> int:
-        return self._owner.engine.count(self.relation)
+        return self._owner.engine.count(self._relation)
 
     @property
     def con(self) -> Any:
@@ -107,7 +108,7 @@ class Handle:
 
     def to_arrow(self) -> pa.Table:
         engine = self._owner.engine
-        return self.shortcut() if self.shortcut else engine.arrow(self._select)
+        return self._shortcut() if self._shortcut else engine.arrow(self._select)
 
     def to_pandas(self) -> "pandas.DataFrame":
         require("pandas")
@@ -150,7 +151,7 @@ class Handle:
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
         ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
         order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
-        select = engine.render("results/top", relation=self.relation, where=where, order=order, n=n)
+        select = engine.render("results/top", relation=self._relation, where=where, order=order, n=n)
         if where:
             engine.require_idle()
             try:  # so that a mistake shows here, not at the first use
@@ -166,7 +167,7 @@ class Handle:
         return rows
 
     @property
-    def relation(self) -> str:
+    def _relation(self) -> str:
         """The rows as a subquery."""
         return f"(\n{self._select}\n)"
 

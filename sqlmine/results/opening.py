@@ -2,7 +2,7 @@
 
 from sqlmine.engines.connections import Connection, connect
 from sqlmine.errors import SqlmineError
-from sqlmine.results.result import Result
+from sqlmine.results.result import Result, stored_result
 from sqlmine.results.stored import Place, stored_names
 from sqlmine.results.summary import FORMAT_VERSION
 from sqlmine.settings import parse_memory
@@ -20,7 +20,7 @@ def open(name: str, con: Connection, *, memory_limit: str | int | None = None) -
                 f'The result "{name}" is in format {version}, and this sqlmine reads up to '
                 f"format {FORMAT_VERSION}. Upgrade sqlmine."
             )
-    return Result.stored(place)
+    return stored_result(place)
 
 
 def list_results(con: Connection, schema: str | None = None) -> list[str]:

@@ -42,12 +42,6 @@ class Result:
         self._place = home if isinstance(home, Place) else None
         self._selection = home if isinstance(home, Selection) else None
 
-    @classmethod
-    def stored(cls, place: Place) -> Self:
-        return cls(
-            Owner(place.engine, []), {part: place.table(part) for part in RESULT.parts}, place
-        )
-
     @property
     def con(self) -> Any:
         """The connection on which the handles' names can be queried."""
@@ -64,12 +58,12 @@ class Result:
 
     @cached_property
     def itemsets(self) -> Handle:
-        handle, chosen = self._view("itemsets"), self._selection
-        if chosen and chosen.keeps_all and chosen.found.table.arrow is not None:
-            handle.shortcut = partial(
-                lent_itemsets, self._engine, chosen.found, int(chosen.baskets)
-            )
-        return handle
+        chosen = self._selection
+        if not (chosen and chosen.keeps_all and chosen.found.table.arrow is not None):
+            return self._view("itemsets")
+        select = view_select(self._engine, "itemsets", self._parts, chosen.found.features)
+        shortcut = partial(lent_itemsets, self._engine, chosen.found, int(chosen.baskets))
+        return Handle(self._owner, select, shortcut=shortcut)
 
     @cached_property
     def rules(self) -> Handle:
@@ -261,4 +255,9 @@ def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None
     parts["rules"] = with_improvement(work, chosen, parts["rules"]).relation
     work.progress.show("Storing the result")
     place.publish(parts, chosen.found.features)
-    return Result.stored(place)
+    return stored_result(place)
+
+
+def stored_result(place: Place) -> Result:
+    parts = {part: place.table(part) for part in RESULT.parts}
+    return Result(Owner(place.engine, []), parts, place)
