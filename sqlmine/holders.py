@@ -42,7 +42,7 @@ class Holders:
                 work.drop(above)
             holders = work.engine.subquery("holders/holders", ends=self._ends, level=level)
             select = work.engine.render(template, holders=holders, **parameters)
-            found = work.append(found, select) if found else work.store_select("held", select)
+            found = work.append("held", found, select)
         assert found and level
         work.drop(words, level)
         return found

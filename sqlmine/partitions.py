@@ -65,7 +65,7 @@ def in_turn(work: Workspace, data: Encoded, mine: Callable[[Encoded, Goal], Mine
             )
             table = mine(replace(data, pairs=pairs, parts=parts), goal).table
             select = f"select codes, count from {table}"
-            found = work.append(found, select) if found else work.store_select("parts", select)
+            found = work.append("parts", found, select)
             work.drop(table)
         work.progress.prefix = ""
         assert found

@@ -11,14 +11,14 @@ from sqlmine.progress import Progress
 from sqlmine.quoting import Sql, as_query, split_name
 from sqlmine.results.parts import stored_parts, with_improvement
 from sqlmine.results.stored import RESULT, split_result_name
-from sqlmine.results.summary import COLUMNS, FORMAT_VERSION
+from sqlmine.results.summary import as_asked
 from sqlmine.rules.growing import RuleFinder, Sides
 from sqlmine.rules.index import FIRST_SEED, Index
 from sqlmine.selection.choosing import Selection
 from sqlmine.selection.constraints import without_excluded
 from sqlmine.settings import MIN_CONFIDENCE, Items, Settings, check_choice
 from sqlmine.sources.layouts import Keys
-from sqlmine.sources.lines import Lines
+from sqlmine.sources.lines import Address, Lines
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Steps, Table
 
@@ -75,7 +75,7 @@ def to_sql(
         names=RESULT.names(prefix),
         prefix=prefix,
         schema=qualifiers[-1] if qualifiers else None,
-        catalog=qualifiers[0] if qualifiers[1:] else None,
+        qualifiers=qualifiers,
         tables=tables,
         views=views,
         existing=[],
@@ -125,7 +125,7 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
     sql, query = script.engine, as_query(source)
     rows = f"(\n{query}\n)" if query else sql.identifier(*split_name(source))
     if reading.where:
-        rows = sql.subquery("sources/where", rows=rows, where=reading.where)
+        rows = sql.subquery("sources/where", rows=rows, where=reading.where, position=None)
     *keys, item = (Column(name, "", "") for name in reading.named_columns)
     lines = Lines(
         relation=sql.subquery(
@@ -138,6 +138,7 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
         reading=replace(reading, layout="long"),
         notes=[],
         stable=False,
+        reread=Address(source),
     )
     lines = without_excluded(script, lines, settings)
     copy = script.store_select("lines", f"select * from {lines.relation} as lines")
@@ -176,12 +177,7 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
     chosen = Selection(found, baskets, index.ids.name, True, None, [], rules, index)
     counted = f"(select count(*) from {lines.relation})"
     return chosen, {
-        **dict.fromkeys(COLUMNS),
-        **vars(settings),
-        **vars(lines.reading),
-        "basket": lines.reading.basket_columns,
-        "format_version": FORMAT_VERSION,
-        "source": lines.description,
+        **as_asked(settings, lines),
         "algorithm": "apriori",
         "baskets": baskets,
         "min_count": min_count,
@@ -190,7 +186,6 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
         "distinct_items": Sql(f"(select count(*) from {item_rows})"),
         "rows_read": Sql(counted),
         "rows_left_out": Sql(f"{counted} - (select coalesce(sum(lines), 0) from {keys})"),
-        "reread_from": lines.description,
         "notes": [],
         "source_notes": [],
     }

@@ -108,7 +108,10 @@ class Workspace(Steps):
         name = self._claim(label)
         return Table(name, self.engine.store(name, select))
 
-    def append(self, table: Table, select: str) -> Table:
+    def append(self, label: str, table: Table | None, select: str) -> Table:
+        """Add rows to a table, or begin one."""
+        if not table:
+            return self.store_select(label, select)
         return Table(table.name, table.rows + self.engine.append(table.name, select))
 
     def expose(self, label: str, data: object) -> str:
@@ -134,7 +137,7 @@ class Workspace(Steps):
         lent = self.expose(label, pa.concat_tables(held))
         held.clear()
         select = f"select * from {lent}"
-        table = self.append(table, select) if table else self.store_select(label, select)
+        table = self.append(label, table, select)
         self.drop(lent)
         return table
 

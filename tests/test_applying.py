@@ -274,3 +274,32 @@ def test_the_recorded_file_is_found_from_elsewhere_and_never_overwritten(
     ]
     assert "jam, milk, tea" in cli(*asked).stdout
     assert "is the input" in cli(*asked, "--output", tmp_path / "a.csv", status=1).stderr
+
+
+def test_positions_are_those_of_the_source_whatever_where_leaves(tmp_path):
+    frame = pd.DataFrame({"n": range(9), "items": list(map("|".join, TEXTBOOK))})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    for source in (frame, tmp_path / "a.csv"):
+        result = sqlmine.mine(source, item="items", where="n > 2", min_count=1)
+        held = rows(result.baskets("I1", "I2", source=source).top())
+        assert [row["basket"] for row in held] == [
+            at for at in range(3, 9) if {"I1", "I2"} <= set(TEXTBOOK[at])
+        ]
+
+
+def test_a_file_is_read_again_with_its_separator(tmp_path):
+    (tmp_path / "a.txt").write_text("a b:c\na b:c\n")
+    assert (
+        len(sqlmine.mine(tmp_path / "a.txt", layout="lines", separator=":").baskets("a b", "c"))
+        == 2
+    )
+
+
+def test_a_table_of_another_database_is_not_looked_for_beside_the_result(con, db):
+    with sqlmine.mine("lines", con, into=db, name="shop") as result:
+        assert len(result.baskets("I1", "I2")) == 4
+        con.begin()
+        with pytest.raises(sqlmine.SqlmineError, match="inside a transaction"):
+            result.evaluate("lines")
+    with pytest.raises(sqlmine.UsageError, match="in another database"):
+        sqlmine.open("shop", db).baskets("I1", "I2")

@@ -92,10 +92,11 @@ def test_an_error_of_ours_spares_a_postgres_transaction(postgres, postgres_url, 
         )
         execute = con.cursor().execute
     with closing(con):
+        earlier = sqlmine.mine("lines", con)
         execute("insert into lines values (0, 'I1')")
         if driver == "adbc":
             with pytest.raises(sqlmine.SqlmineError, match="uncommitted changes"):
-                sqlmine.mine("lines", con)
+                earlier.evaluate("no such table")
             con.commit()
         with pytest.raises(sqlmine.SqlmineError, match="not a condition"):
             sqlmine.mine("lines", con, where="nope")

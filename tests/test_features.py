@@ -258,3 +258,26 @@ def test_a_value_that_is_no_number_is_missing():
     assert {
         row["net_sum"] for row in rows(sqlmine.mine(lines, values="net", min_count=1).rules)
     } == {2}
+
+
+def test_highlights_end_when_many_segments_share_their_best_rules(monkeypatch):
+    monkeypatch.setattr(sqlmine.results.highlights, "_POOL", 5)
+    lines = shop_lines(dict.fromkeys("abcdefgh", [["x", "y"]] * 30 + [["v", "w"]] * 40))
+    result = sqlmine.mine(lines, **LONG, by="shop", min_count=2)
+    assert [row["rule"] for row in rows(result.highlights())] == ["x => y", "v => w"]
+
+
+def test_ancestors_are_folded_too():
+    lines = pa.table(
+        {"basket": [1, 1, 2, 2], "item": list("abcb"), "aisle": ["Dairy", "x", "dairy", "x"]}
+    )
+    result = sqlmine.mine(lines, **LONG, levels="aisle", fold_case=True, min_count=2)
+    assert found(result)[0]["aisle=Dairy", "b"] == 2
+
+
+def test_values_of_no_rows_give_an_empty_result(tmp_path, con):
+    (tmp_path / "a.csv").write_text("basket,item,net\n1,a,2\n")
+    arguments = {**LONG, "values": "net", "where": "basket > 99"}
+    remote = {"source": "select *, 1 as net from lines", "con": con, "into": ":memory:"}
+    for source in ({"source": tmp_path / "a.csv"}, remote):
+        assert len(sqlmine.mine(**source, **arguments).rules) == 0

@@ -205,3 +205,14 @@ def test_a_password_is_never_printed(cli, tmp_path, password):
         assert "s3cret" not in cli("mine", "lines", "--db", url, status=1).output
     for start in ("jdbc:postgresql://", " postgresql://", "postgresql:/"):
         assert "s3cret" not in cli("list", "--db", f"{start}me:{password}@/shop", status=2).output
+
+
+def test_enums_as_segments_and_real_and_money_as_values(postgres):
+    postgres.sql("create type side as enum ('odd', 'even')")
+    source = """select *, (enum_range(null::side))[basket % 2 + 1] as side,
+        (case item when 'I1' then 2 ^ 24 else 1 end)::real as weight, 1.5::money as price
+        from lines"""
+    result = mine(postgres.con, source, by="side", values=["weight", "price"], min_count=1)
+    [rule] = rows(result.rules.top(1, where="rule = 'I4 => I1'"))
+    assert (rule["weight_sum"], rule["price_sum"]) == (2**24 + 1, 3)
+    assert len(result.compare("odd", "even")) > 10

@@ -75,6 +75,12 @@ def test_a_script_spares_a_users_object(request, engine):
     assert warehouse.sql("select * from mined_rules") == [(42,)]
 
 
+def test_a_script_spares_a_users_object_in_another_catalog(duck):
+    duck.sql("attach ':memory:' as lake; create view lake.shop_rules as select 42")
+    with pytest.raises(duckdb.Error, match="shop_rules exists"):
+        run(duck, sqlmine.to_sql("lines", **LONG, min_count=2, max_size=2, name="LAKE.shop"))
+
+
 def test_a_script_stops_if_two_itemsets_draw_the_same_id(con, monkeypatch):
     monkeypatch.setattr(script, "FIRST_SEED", 1)
     with pytest.raises(duckdb.Error, match="drew the same id"):

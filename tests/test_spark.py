@@ -42,13 +42,15 @@ def test_a_replace_that_fails_in_spark_is_undone(spark, monkeypatch):
     before, failed = spark.objects(), []
 
     def fail_once(_, sql):
-        if sql.startswith("alter view") and "shop_run" in sql and not failed:
+        if sql.startswith("alter view") and "shop_summary" in sql and not failed:
             failed.append(sql)
             raise KeyboardInterrupt
 
     monkeypatch.setattr(sqlmine.engines.base.log, "debug", fail_once)
     with pytest.raises(KeyboardInterrupt):
-        sqlmine.mine("lines", spark.con, min_count=2, rules=False, name="shop", replace=True)
+        sqlmine.mine(
+            "lines", spark.con, **old, label="item", item="item", name="shop", replace=True
+        )
     assert spark.objects() == before
     assert itemsets_of(sqlmine.open("shop", spark.con)) == oracle.mine(TEXTBOOK, **old)[0]
     with pytest.raises(sqlmine.SqlmineError, match="only letters, digits and underscores"):

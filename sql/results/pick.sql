@@ -1,12 +1,7 @@
--- At most one row: the best rule that has neither a used-up item nor a picked itemset.
+-- At most one row: the best rule that can still be picked.
+{% from 'results/macros.sql' import still_open %}
 select place, names
 from {{ pool }}
-where true
-{% if used_up %}
-    and not {{ overlaps('names', used_up | literal) }}
-{% endif %}
-{% for names in picked %}
-    and names <> {{ names | literal }}
-{% endfor %}
+where {{ still_open(used_up, picked) }}
 order by place asc
 limit 1

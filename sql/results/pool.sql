@@ -1,17 +1,15 @@
--- The next rules by lift that hold no used-up item, in order, with their items as text.
+-- The next rules by lift that can still be picked, in order, with their items as text.
 {% from 'measures.sql' import lift %}
+{% from 'results/macros.sql' import still_open %}
 {% set order = lift() ~ ' desc, count desc, antecedent_count asc, antecedent asc, consequent asc' %}
-select
-    *,
-    {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as names,
-    row_number() over ({{ one_partition('count') }}order by {{ order }}) as place
+select *, row_number() over ({{ one_partition('count') }}order by {{ order }}) as place
 from (
     select *
-    from {{ rules }} as rules
-    where true
-{% for side in ('antecedent', 'consequent') if used_up %}
-        and not {{ overlaps(cast(side, 'texts'), used_up | literal) }}
-{% endfor %}
+    from (
+        select *, {{ sorted(cast(concat('antecedent', 'consequent'), 'texts')) }} as names
+        from {{ rules }} as rules
+    ) as named
+    where {{ still_open(used_up, picked) }}
     order by {{ order }}
     limit {{ limit }}
 ) as best

@@ -1,14 +1,14 @@
--- The same lines, with each item in the commonest of its spellings.
+-- The same lines, with each {{ column }} in the commonest of its spellings.
 with spellings as (
     select
-        item,
-        first_value(item) over (
-            partition by {{ lower_case(cast('item', 'text')) }} order by count(*) desc, item asc
+        {{ column }} as spelling,
+        first_value({{ column }}) over (
+            partition by {{ lower_case(cast(column, 'text')) }} order by count(*) desc, {{ column }} asc
         ) as commonest
     from {{ lines.relation }} as lines
-    group by item
+    group by {{ column }}
 )
-select {{ lines.keys | join(', ') }}, spellings.commonest as item{% for column in lines.details %}, {{ column }}{% endfor %}
+select {% for name in lines.columns %}{{ 'commonest as ' if name == column }}{{ name }}{{ ', ' if not loop.last }}{% endfor %}
 
 from {{ lines.relation }} as lines
-left join spellings on spellings.item = lines.item
+left join spellings on spellings.spelling = lines.{{ column }}

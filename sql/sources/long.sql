@@ -11,6 +11,8 @@ select
 {%- elif column.name in spellings %}
     {{ spelled(cell, spellings[column.name]) }} as {{ name }}
 {%- else %}
+{# PostgreSQL sums real in single precision, and cannot make money a double. #}
+{% set cell = cast(cell, {'real': 'double', 'money': 'numeric'}[column.type]) if column.type in ('real', 'money') else cell %}
     case when not {{ is_nan(cell) }} then {{ cell }} end as {{ name }}
 {%- endif %}
 {% endfor %}

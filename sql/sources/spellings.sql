@@ -2,7 +2,7 @@
 {% from 'sources/macros.sql' import spelled %}
 select
 {% for spelling in spellings %}
-    bool_and({{ spelling }} is not null) as {{ spelling }},
+    coalesce(bool_and({{ spelling }} is not null), true) as {{ spelling }},
 {% endfor %}
 {% if 'day_first' in spellings %}
     min(cell) filter (where day_first <> month_first) as two_dates,

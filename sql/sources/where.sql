@@ -1,6 +1,18 @@
 -- The source's rows that meet the user's condition.
+{% set rows = rows ~ ' as source' if rows.startswith('(') else rows %}
+{% if position %}
 select *
-from {{ rows }}{{ ' as source' if rows.startswith('(') }}
+from (
+    select *, {{ row_id() }} - 1 as {{ position.name }}, (
+{{ where }}
+    ) as sqlmine_wanted
+    from {{ rows }}
+) as numbered
+where sqlmine_wanted
+{% else %}
+select *
+from {{ rows }}
 where (
 {{ where }}
 )
+{% endif %}

@@ -31,7 +31,7 @@ def recommend(other: Reread, n: int) -> Answer:
         some = f"(select * from {lines} where basket % {count} = {part})"
         matches = holders.apply("applying/matches", some, packed=False)
         select = sql.render("applying/best_offers", matches=matches, offers=offers, lines=some, n=n)
-        best = work.append(best, select) if best else work.store_select("best", select)
+        best = work.append("best", best, select)
         work.drop(matches)
     keys, names = other.named(other.baskets.keys)
     select = sql.render(

@@ -55,11 +55,14 @@ class Reread:
     def same(cls, work: Workspace, result: Contents, source: object) -> "Reread":
         """The baskets that were mined."""
         mined = result.summary
-        if source is None and not mined["reread_from"]:
+        out_of_reach = mined["reread_remote"] and not work.engine.origin
+        if source is None and (out_of_reach or not mined["reread_from"]):
             raise UsageError(
-                f"Baskets are not stored, and these came from {mined['source']}. Pass it as source."
+                f"Baskets are not stored, and these came from {mined['source']}"
+                f"{', in another database' if out_of_reach else ''}. Pass it as source."
             )
-        reading = Reading.pick(mined | dict.fromkeys(["label", "values", "across"]))
+        separator = {"separator": mined["separator"] or mined["reread_separator"]}
+        reading = Reading.pick(mined | separator | dict.fromkeys(["label", "values", "across"]))
         same = cls(work, result, mined["reread_from"] if source is None else source, reading)
         now, then = same.baskets.census.baskets, result.baskets
         moved = same.segments and f"(select * from {same.segments} where baskets <> mined)"

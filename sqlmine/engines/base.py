@@ -72,6 +72,9 @@ class Reader(ABC):
     def stream(self, select: str, consume: Consumer[T]) -> T:
         """Hand a SELECT to `consume` in batches."""
 
+    def require_idle(self) -> None:  # noqa: B027
+        """Refuse a connection on which a failure of ours would lose the caller's work."""
+
     @abstractmethod
     def close(self) -> None:
         """Close the connection, if sqlmine opened it."""
@@ -146,10 +149,6 @@ class Engine(Dialect, Reader):
     @abstractmethod
     def drop(self, name: str) -> None:
         """Remove whatever temporary object has this name, if any has."""
-
-    @abstractmethod
-    def require_idle(self) -> None:
-        """Refuse a connection on which a failure of ours would lose the caller's work."""
 
     @abstractmethod
     def hold_snapshot(self) -> bool:

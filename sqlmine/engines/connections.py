@@ -42,8 +42,6 @@ def connect(
                 "only read. Pass the file that was into, a psycopg 3 connection or a URL."
             )
         engine.require_idle()
-        if isinstance(engine.origin, DuckDB):
-            engine.origin.require_idle()
         yield engine
     except BaseException:
         opened.close()

@@ -114,8 +114,7 @@ class DbApi(Reader):
 
 
 class Adbc(DbApi):
-    def __init__(self, con: Any) -> None:
-        super().__init__(con)
+    def require_idle(self) -> None:
         if self._errors_abort:
             with self._cursor("select txid_current_if_assigned()") as cursor:
                 if cursor.fetchall()[0][0] is not None:

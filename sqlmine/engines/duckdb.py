@@ -182,7 +182,7 @@ class DuckDB(Engine):
         return Schema(**found[0])
 
     def objects(self, schema: Schema, prefix: str = "") -> Objects:
-        sql = self.render("dialects/duckdb/objects", catalog=schema.catalog, schema=schema.name)
+        sql = self.render("dialects/duckdb/objects", qualifiers=schema[:2])
         return {row["name"].lower(): (row["kind"], row["comment"]) for row in self.rows(sql)}
 
     def name_in_view(self, schema: Schema, name: str) -> str:

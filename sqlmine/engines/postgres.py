@@ -100,8 +100,10 @@ class Postgres(Engine):
         return self.con.info.transaction_status == TransactionStatus.IDLE
 
     def rows(self, sql: str) -> list[Row]:
+        log.debug("%s;\n", sql)
         with self._cursor(tuned=True) as cursor:
-            names = [column.name for column in _execute(cursor, sql).description or ()]
+            cursor.execute(sql.encode(), prepare=False)  # as text, which psycopg reads for any type
+            names = [column.name for column in cursor.description or ()]
             found = cursor.fetchall() if names else []
         return [dict(zip(names, map(_plain, row), strict=True)) for row in found]
 
@@ -250,10 +252,7 @@ class Postgres(Engine):
             grants = self.rows(self.render("dialects/postgres/grants", names=existing))
             self.unpublish(schema, present)
             existing = []
-        sql = self._publishing(schema, tables, views, existing=existing, unchecked=False)
-        log.debug("%s\n", sql)
-        with self._cursor() as cursor:
-            cursor.execute(sql.encode(), prepare=False)
+        self.rows(self._publishing(schema, tables, views, existing=existing, unchecked=False))
         for grant in grants:
             with suppress(_NotHere):  # its column is gone
                 self.rows(grant["statement"])

@@ -9,7 +9,7 @@ import os
 import re
 import secrets
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any, Self
@@ -58,7 +58,6 @@ class Spark(Engine):
     def __init__(self, session: SparkSession, memory: int | None = None) -> None:
         super().__init__("spark")
         self.con, self._memory = session, memory
-        self._prefix = ""
         self._checkpoints: dict[str, list[DataFrame]] = {}
 
     @classmethod
@@ -171,11 +170,10 @@ class Spark(Engine):
                 # The RDD's own unpersist would log a warning for every scratch table.
                 self.con.sparkContext._jsc.sc().unpersistRDD(_rdd(frame).id(), False)
 
-    def require_idle(self) -> None:
+    def require_scratch(self) -> None:
         if not hasattr(self.con, "_jsparkSession"):
             raise SqlmineError(
-                "A Spark Connect session cannot hold sqlmine's scratch tables. Use a classic "
-                'session, or pass into="results.duckdb" to do the work in DuckDB.'
+                "A Spark Connect session cannot hold scratch tables. Use a classic one."
             )
 
     def hold_snapshot(self) -> bool:
@@ -207,57 +205,61 @@ class Spark(Engine):
 
     @contextmanager
     def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
-        self._prefix = prefix  # listing a whole schema is slow
         yield
 
     def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
-        objects = self.objects(schema, self._prefix)
-        before = {name: self._behind(schema, name) for name in tables if name.lower() in objects}
-        after = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
-        present = set(objects)
-
-        def define(name: str, select: str) -> None:
-            target = self.name_in_view(schema, name)
-            if name.lower() in present:  # unlike a replace, this keeps the grants
-                self.rows(f"alter view {target} as\n{select}")
-            else:
-                self.rows(f"create view {target} comment '{OWNED}' as\n{select}")
-                present.add(name.lower())
-
-        def switch(to: Mapping[str, str]) -> None:
-            for name, table in to.items():
-                define(name, f"select * from {self.name_in_view(schema, table)}")
-
+        objects = self._objects_like(schema, [*tables, *views])
+        of_run = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
+        after = {
+            name: f"select * from {self.name_in_view(schema, of_run[name])}" for name in tables
+        }
+        after |= views
+        before = {name: self._view_text(schema, name) for name in after if name.lower() in objects}
         try:
-            for name, table in after.items():
-                target = self.name_in_view(schema, table)
-                self.rows(f"create table {target} comment '{OWNED}' as\n{tables[name]}")
-            switch(after)
-            for name, select in views.items():
-                define(name, select)
+            for name, select in tables.items():
+                target = self.name_in_view(schema, of_run[name])
+                self.rows(f"create table {target} comment '{OWNED}' as\n{select}")
+            self._define(schema, after, existing=before)
         except BaseException:
-            switch(before)
-            super().unpublish(schema, dict.fromkeys(present - set(objects), "view"))
-            super().unpublish(schema, dict.fromkeys(after.values(), "table if exists"))
+            self._define(schema, before, existing=before)
+            super().unpublish(schema, dict.fromkeys(set(after) - set(before), "view if exists"))
+            super().unpublish(schema, dict.fromkeys(of_run.values(), "table if exists"))
             raise
-        super().unpublish(schema, dict.fromkeys(before.values(), "table if exists"))
+        super().unpublish(schema, _tables_of_runs(objects, tables))
 
     def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
-        objects = self.objects(schema, self._prefix)
-        of_runs = re.compile(f"({'|'.join(kinds)})_[0-9a-f]{{8}}".lower())
-        tables = [name for name in objects if of_runs.fullmatch(name) and objects[name][1] == OWNED]
-        super().unpublish(schema, {**kinds, **dict.fromkeys(tables, "table")})
+        tables = _tables_of_runs(self._objects_like(schema, list(kinds)), kinds)
+        super().unpublish(schema, {**kinds, **tables})
 
-    def _behind(self, schema: Schema, part: str) -> str:
-        """The table that a part's view reads."""
-        [created] = self.rows(f"show create table {self.name_in_view(schema, part)}")
-        return str(re.findall(rf"(?i){part}_[0-9a-f]{{8}}", created["createtab_stmt"])[-1])
+    def _objects_like(self, schema: Schema, names: list[str]) -> Objects:
+        return self.objects(schema, os.path.commonprefix(names))  # noqa: RUF071  (not paths)
+
+    def _define(self, schema: Schema, views: Mapping[str, str], existing: Container[str]) -> None:
+        for name, select in views.items():
+            target = self.name_in_view(schema, name)
+            # Unlike a replace, ALTER keeps the grants.
+            start = (
+                f"alter view {target}"
+                if name in existing
+                else f"create view {target} comment '{OWNED}'"
+            )
+            self.rows(f"{start} as\n{select}")
+
+    def _view_text(self, schema: Schema, name: str) -> str:
+        facts = self.rows(f"describe extended {self.name_in_view(schema, name)}")
+        return str({fact["col_name"]: fact["data_type"] for fact in facts}["View Text"])
 
     def resources(self) -> Resources:
         return Resources(self.con.sparkContext.defaultParallelism, self._memory or TASK_MEMORY)
 
     def close(self) -> None:
         """A session is shared by the whole process, so it stays."""
+
+
+def _tables_of_runs(objects: Objects, parts: Iterable[str]) -> dict[str, str]:
+    pattern = re.compile(f"({'|'.join(parts)})_[0-9a-f]{{8}}".lower())
+    ours = (name for name, (_, comment) in objects.items() if comment == OWNED)
+    return dict.fromkeys(filter(pattern.fullmatch, ours), "table if exists")
 
 
 def _rdd(checkpoint: DataFrame) -> Any:

@@ -151,7 +151,9 @@ class Handle:
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
         ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
         order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
-        select = engine.render("results/top", relation=self._relation, where=where, order=order, n=n)
+        select = engine.render(
+            "results/top", relation=self._relation, where=where, order=order, n=n
+        )
         if where:
             engine.require_idle()
             try:  # so that a mistake shows here, not at the first use

@@ -23,11 +23,10 @@ def find_highlights(work: Workspace, result: Contents, n: int) -> Highlights:
     tests = passed_tests(work, single, result, ALPHA)
     if tests.rows:
         passed = work.store("results/tested", rules=single, tests=tests).name
-        # Only these are compared with their simpler forms, which takes the most work.
-        measured = with_improvement(work, result.selection, passed).relation
-        if measured != passed:
-            measured = sql.subquery("results/tested", rules=measured, tests=tests)
-        if picked := _pick(work, work.store("results/promising", rules=measured), n):
+        if result.selection:  # only these are compared with their simpler forms, which is slow
+            measured = with_improvement(work, result.selection, passed).relation
+            passed = sql.subquery("results/tested", rules=measured, tests=tests)
+        if picked := _pick(work, work.store("results/promising", rules=passed), n):
             return Highlights(picked, significant=True)
     top = work.store("results/by_leverage", rules=rules, n=n)
     tested = significant_rules(work, top.name, result, alpha=1)
@@ -45,13 +44,14 @@ def _pick(work: Workspace, candidates: Table, n: int) -> Table | None:
 
     # Each pick closes others, so they are made one by one, from a small pool of the best left.
     while len(picked) < n:
-        limit = _POOL + sum(map(len, picked))  # more than the picked itemsets have rules
-        pool = work.store("results/pool", rules=candidates, used_up=used_up(), limit=limit)
+        pool = work.store(
+            "results/pool", rules=candidates, used_up=used_up(), picked=picked, limit=_POOL
+        )
         while len(picked) < n and (
             best := work.rows("results/pick", pool=pool, used_up=used_up(), picked=picked)
         ):
             picked.append(best[0]["names"])
             picks.setdefault(pool, []).append(best[0]["place"])
-        if pool.rows < limit:
+        if pool.rows < _POOL:
             break
     return work.store("results/picked", picks=picks) if picks else None

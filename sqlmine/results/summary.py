@@ -8,7 +8,8 @@ from sqlmine.census import Census
 from sqlmine.engines.base import Row
 from sqlmine.selection.choosing import Selection
 from sqlmine.selection.search import Search
-from sqlmine.sources.lines import Lines
+from sqlmine.settings import Settings
+from sqlmine.sources.lines import Address, Lines
 from sqlmine.workspace import Workspace
 
 _FEW, _HUGE = 0.02, 30  # a share of the baskets, and a number of lines
@@ -52,6 +53,8 @@ COLUMNS = {
     "levels": "texts",
     "across": "text",
     "reread_from": "text",
+    "reread_remote": "boolean",
+    "reread_separator": "text",
     "distinct_items": "bigint",
     "rows_read": "bigint",
     "rows_left_out": "bigint",
@@ -61,7 +64,7 @@ COLUMNS = {
 }
 
 # What the summary view shows. The others serve later calls on the result.
-SHOWN = [name for name in COLUMNS if name not in ("reread_from", "source_notes")]
+SHOWN = [name for name in COLUMNS if name not in (*Address._fields, "source_notes")]
 
 
 def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
@@ -70,12 +73,7 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
     no_key = (census.rows - census.lines) // lines.copies
     rows = census.baskets if lines.row_per_basket else census.rows // lines.copies
     return {
-        **vars(search.settings),
-        **vars(lines.reading),
-        "basket": lines.reading.basket_columns or None,
-        "columns": lines.reading.item_columns or None,
-        "format_version": FORMAT_VERSION,
-        "source": lines.description,
+        **as_asked(search.settings, lines),
         "algorithm": search.algorithm,
         "baskets": census.baskets,
         "min_count": found.min_count,
@@ -84,9 +82,21 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
         "distinct_items": census.items,
         "rows_read": rows + lines.rows_too_large,
         "rows_left_out": no_key + lines.rows_too_large,
-        "reread_from": lines.reread_from,
         "notes": [*notes, *search.notes, *chosen.notes, *source_notes(search)],
         "source_notes": source_notes(search),
+    }
+
+
+def as_asked(settings: Settings, lines: Lines) -> Row:
+    """The columns that are known before any counting."""
+    return {
+        **vars(settings),
+        **vars(lines.reading),
+        **lines.reread._asdict(),
+        "basket": lines.reading.basket_columns or None,
+        "columns": lines.reading.item_columns or None,
+        "format_version": FORMAT_VERSION,
+        "source": lines.description,
     }
 
 

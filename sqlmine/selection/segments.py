@@ -66,7 +66,7 @@ class SegmentedSearch(Search):
 
     def _add(self, table: Table | None, what: str, **parameters: object) -> Table:
         select = self._work.engine.render(f"segments/shifted_{what}", **parameters)
-        return self._work.append(table, select) if table else self._work.store_select(what, select)
+        return self._work.append(what, table, select)
 
     def _listed(self, order: str) -> list[Row]:
         return self._work.engine.rows(f"select * from {self._segments} order by {order} asc")

@@ -19,7 +19,7 @@ from sqlmine.sources.files import find_files, open_files
 from sqlmine.sources.frames import open_frame
 from sqlmine.sources.inference import complete
 from sqlmine.sources.layouts import to_lines
-from sqlmine.sources.lines import Lines
+from sqlmine.sources.lines import Address, Lines
 from sqlmine.sources.memory import open_baskets
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source
@@ -31,23 +31,26 @@ _UPLOAD_BYTES = 256 << 20
 def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     if opened := _in_database(work, source, reading):
         lines = to_lines(opened, complete(opened, reading))
-        return with_details(
-            work, replace(lines, reread_from=source if isinstance(source, str) else None)
-        )
+        if isinstance(source, str):
+            lines = replace(lines, reread=Address(source, reread_remote=bool(work.engine.origin)))
+        return with_details(work, lines)
     # Files and frames are DuckDB's to read. Another engine gets the lines that come of them.
     local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
     try:
-        opened, reading = _outside_database(local, source, reading) or _missing(work, source)
-        lines = to_lines(opened, complete(opened, reading))
+        opened, rest = _outside_database(local, source, reading) or _missing(work, source)
+        lines = to_lines(opened, complete(opened, rest))
     except OSError as error:
         raise SqlmineError(f"Cannot read {error.filename or source}: {error.strerror}.") from error
     if isinstance(source, str | os.PathLike) and source != "-":
-        lines = replace(lines, reread_from=str(Path(source).expanduser().absolute()))
+        path = str(Path(source).expanduser().absolute())
+        lines = replace(lines, reread=Address(path, reread_separator=reading.separator))
     return with_details(work, lines if local is work else _uploaded(lines, local, work))
 
 
 def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:
     reader = work.engine.origin or work.engine
+    if work.engine.origin:
+        reader.require_idle()
     if is_spark_frame(source):
         if not (isinstance(reader, Engine) and reader.distributed):
             raise UsageError("This result is not in Spark. Pass frame.toArrow() instead.")

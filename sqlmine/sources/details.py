@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
-from sqlmine.features import numbered
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.lines import Lines
 from sqlmine.sources.reading import Reading
@@ -18,9 +17,7 @@ def detail_columns(source: Source, reading: Reading) -> dict[str, Column]:
     names = {
         **{fact: getattr(features, fact) for fact in features.facts},
         **dict(zip(features.value_columns, features.sums, strict=True)),
-        **dict(
-            zip(numbered("level", len(reading.levels or ())), reading.levels or (), strict=True)
-        ),
+        **dict(zip(reading.level_columns, reading.levels or (), strict=True)),
     }
     return {ours: source.column(theirs) for ours, theirs in names.items()}
 
@@ -47,8 +44,10 @@ def with_details(work: Workspace, lines: Lines) -> Lines:
     reading = lines.reading
     if reading.by:
         lines = _with_segments(work, lines)
-    if reading.fold_case and lines.item.kind in ("text", "enum"):
-        lines = replace(lines, relation=work.store("sources/fold_case", lines=lines).name)
+    texts = ["item"] * (lines.item.kind in ("text", "enum")) + reading.level_columns
+    for column in texts if reading.fold_case else ():
+        folded = work.store("sources/fold_case", lines=lines, column=column)
+        lines = replace(lines, relation=folded.name)
     if reading.max_basket_size:
         lines = _without_large_baskets(work, lines)
     if reading.levels:
@@ -70,7 +69,7 @@ def _with_segments(work: Workspace, lines: Lines) -> Lines:
 def _with_ancestors(work: Workspace, lines: Lines) -> Lines:
     levels = lines.reading.levels or []
     lineage = work.store("details/lineage", lines=lines, levels=levels)
-    details = [column for column in lines.details if not column.startswith("level_")]
+    details = [column for column in lines.details if column not in lines.reading.level_columns]
     columns = [*lines.keys, "item", *details]
     table = work.store("details/ancestors", lines=lines, levels=levels, columns=columns)
     [item] = work.engine.columns(f"select item from {table}")

@@ -14,7 +14,7 @@ import pyarrow as pa
 from sqlmine.arrays import as_arrow
 from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source
+from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source, own_columns
 from sqlmine.workspace import Workspace
 
 FLAG_KINDS = ("boolean", "integer", "number")
@@ -64,7 +64,7 @@ class Frame(Source):
         return list(self._arrow(column, SAMPLE_ROWS).to_pylist())
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
-        columns = list(dict.fromkeys([*needed, *others, *self.mentioned(where)]))
+        columns = own_columns(needed, others, self.mentioned(where))
         table = pa.table([self._arrow(c) for c in columns], [column.name for column in columns])
         self._rows = Rows(self.work.expose("frame", table), rescannable=True)
         return super().rows(needed, where)

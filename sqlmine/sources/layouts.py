@@ -11,7 +11,7 @@ from sqlmine.sources.details import detail_columns, number_spellings
 from sqlmine.sources.frames import FLAG_KINDS, Frame
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.reading import NO, YES, Reading
-from sqlmine.sources.source import Rows, Source
+from sqlmine.sources.source import POSITION, Rows, Source
 from sqlmine.sources.text_tables import TextTable
 
 
@@ -33,7 +33,7 @@ class Keys(NamedTuple):
 def to_lines(source: Source, reading: Reading) -> Lines:
     work = source.work
     by, basket = (list(map(source.column, n)) for n in (reading.by or (), reading.basket_columns))
-    keys = Keys(by, basket)
+    keys = Keys(by, basket or ([POSITION] if reading.where else []))
     rows = _LAYOUTS[str(reading.layout)](source, reading, keys)
     columns = work.engine.columns(f"select * from {rows.relation} as lines")
     item, *details = columns[len(keys.names) :]
@@ -70,6 +70,10 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
     if item in keys.basket:
         raise SqlmineError(f'"{reading.item}" is both the basket and the item. Name two columns.')
     rows = source.rows([*keys.columns, item], reading.where, list(details.values()))
+    if details:  # another database's types are sure only once its rows are here
+        loaded = source.work.engine.columns(f"select * from {rows.relation} as source")
+        by_name = {column.name: column for column in loaded}
+        details = {name: by_name[column.name] for name, column in details.items()}
     values = [details[name] for name in reading.features.value_columns]
     relation = source.work.engine.subquery(
         "sources/long",

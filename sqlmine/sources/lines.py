@@ -1,11 +1,20 @@
 """A source as the rest of sqlmine sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from sqlmine.engines.base import Column
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Table, Workspace
+
+
+class Address(NamedTuple):
+    """What it takes to read a source again."""
+
+    reread_from: str | None = None  # a table's name, a SELECT or a path
+    reread_remote: bool = False  # whether that is in another database than the result
+    reread_separator: str | None = None  # as given; it may be the file's own
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,7 @@ class Lines:
     notes: list[str]
     stable: bool  # whether it stays the same while others write to the database
     rows_too_large: int = 0  # rows of the source that max_basket_size left out
-    reread_from: str | None = None  # a name, a SELECT or a path that would read it again
+    reread: Address = field(default_factory=Address)
     details: Sequence[str] = ()  # further columns: label, across, value_1, ...
     segments: Table | None = None  # with these, the first key is the segment
     lineage: Table | None = None  # item, ancestor

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from sqlmine.errors import UsageError
-from sqlmine.features import Features
+from sqlmine.features import Features, numbered
 from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
@@ -92,6 +92,11 @@ class Reading(Arguments):
     @property
     def features(self) -> Features:
         return Features.of(vars(self))
+
+    @property
+    def level_columns(self) -> list[str]:
+        """What the levels are called among the lines."""
+        return numbered("level", len(self.levels or ()))
 
     @property
     def detail_columns(self) -> list[str]:

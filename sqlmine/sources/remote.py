@@ -10,7 +10,7 @@ from sqlmine.engines.base import Column, Reader
 from sqlmine.engines.drivers import mixed_column
 from sqlmine.errors import DatabaseError
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source, plain
+from sqlmine.sources.source import POSITION, SAMPLE_ROWS, Rows, Source, own_columns, plain
 from sqlmine.workspace import Table, Workspace
 
 _HELD_BYTES = 16 << 20
@@ -41,7 +41,7 @@ class Remote(Source):
         return pa.table(columns, self._titles)
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
-        columns = list(dict.fromkeys([*needed, *others]))
+        columns = own_columns(needed, others)
         titles, names = [self.titles[c] for c in columns], [c.name for c in columns]
         self.work.progress.show("Fetching the source")
         if where:
@@ -53,7 +53,12 @@ class Remote(Source):
         tables = tables or [
             self.work.lend("rows", pa.schema(dict.fromkeys(names, pa.string())).empty_table())
         ]
-        return Rows(f"({' union all '.join(f'select * from {t}' for t in tables)})", True)
+        rows = f"({' union all '.join(f'select * from {table}' for table in tables)})"
+        if POSITION in needed:  # among the rows that came, as a database's have no order
+            return Rows(
+                f"(select *, row_number() over () - 1 as {POSITION.name} from {rows})", False
+            )
+        return Rows(rows, rescannable=True)
 
     def _select(self, titles: list[str], where: str | None) -> str:
         columns = list(map(self._reader.identifier, titles))

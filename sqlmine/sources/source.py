@@ -1,6 +1,7 @@
 """Any source, as rows and columns that SQL can read."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,12 +12,18 @@ from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.workspace import Workspace
 
 SAMPLE_ROWS = 1000
+POSITION = Column("sqlmine_position", "", "integer")  # of a row, from 0, before any condition
 
 
 class Rows(NamedTuple):
     relation: str
     # Whether every scan is cheap and gives the same rows. If not, the lines are stored first.
     rescannable: bool
+
+
+def own_columns(*groups: Sequence[Column]) -> list[Column]:
+    """Each once, and only those that the source itself has."""
+    return [c for c in dict.fromkeys(itertools.chain(*groups)) if c != POSITION]
 
 
 class Source:
@@ -56,10 +63,16 @@ class Source:
         """The rows that meet the condition, with at least these columns.
 
         A row of a text file may stop short of the other columns, but not of the needed ones.
+        With a condition, POSITION may be needed too.
         """
         if not where:
             return self._rows
-        relation = self.work.engine.subquery("sources/where", rows=self._rows.relation, where=where)
+        relation = self.work.engine.subquery(
+            "sources/where",
+            rows=self._rows.relation,
+            where=where,
+            position=POSITION in needed and POSITION,
+        )
         try:
             self.work.engine.columns(f"select * from {relation} as source")
         except DatabaseError as error:

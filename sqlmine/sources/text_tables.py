@@ -11,7 +11,7 @@ from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.grids import MAX_LINE_BYTES, Grid, TextFile
 from sqlmine.sources.headers import find_header, first_basket, total_row
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import Rows, Source, missing_column, plain
+from sqlmine.sources.source import POSITION, Rows, Source, missing_column, own_columns, plain
 from sqlmine.workspace import Table, Workspace
 
 
@@ -84,13 +84,14 @@ class TextTable(Source):
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
         mentioned = self.mentioned(where)
-        loaded = list(dict.fromkeys([*needed, *others, *mentioned]))
-        tables = [self._load(grid, loaded, needed) for grid in self._headers]
+        loaded = own_columns(needed, others, mentioned)
+        tables = [self._load(grid, loaded, own_columns(needed)) for grid in self._headers]
         relation = f"({' union all '.join(f'select * from {table}' for table in tables)})"
         if not where:
             return Rows(relation, rescannable=True)
         typed = typed_cells(self.work, relation, mentioned, self._grid.separator, where)
         choose = {"rows": relation, "columns": loaded, "where": where}
+        choose["position"] = POSITION.name if POSITION in needed else ""
         with suppress(DatabaseError):  # the condition may treat numbers as text, with LIKE say
             return Rows(self.work.store("sources/where_typed", **choose, typed=typed).name, True)
         try:

@@ -1,8 +1,8 @@
 -- One row per table or view of a schema.
+{% from 'dialects/duckdb/macros.sql' import in_schema %}
 {% for kind in ('table', 'view') %}
 select {{ kind }}_name as name, '{{ kind }}' as kind, comment
 from duckdb_{{ kind }}s()
-where database_name = {{ catalog | literal if catalog else 'current_database()' }}
-    and lower(schema_name) = lower({{ schema | literal if schema else 'current_schema()' }})
+where {{ in_schema(qualifiers) }}
 {{ 'union all' if not loop.last }}
 {% endfor %}
