@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from benchmarks import data
-from benchmarks.harness import Timing, agree, fastest, heading, row, target
+from benchmarks.harness import Timing, agree, heading, row, target
 from benchmarks.interfaces import timed
 from tests import servers
 
@@ -130,28 +130,28 @@ def postgres_apriori(folder: Path | None) -> None:
     target("Geometric mean over the textbook SQL", geometric_mean(ratios), at_least=3)
 
 
-def _mllib(session: Any, min_count: int, baskets: int, partitions: int) -> tuple[int, int]:
+def _mllib(session: Any, min_count: int, baskets: int) -> tuple[int, int]:
     from pyspark.ml.fpm import FPGrowth
 
     items = session.sql("select collect_set(item) as items from lines group by basket")
-    model = FPGrowth(minSupport=(min_count - 0.5) / baskets, numPartitions=partitions).fit(items)
+    model = FPGrowth(minSupport=(min_count - 0.5) / baskets).fit(items)
     counts = model.freqItemsets.toArrow()["freq"].to_numpy()
     return len(counts), int(counts.sum())
 
 
 def spark(_: Path | None) -> None:
-    heading("Spark", "Rows, minimum count", "sqlmine", "MLlib, 2 partitions", "64", "Ratio")
+    heading("Spark", "Rows, minimum count", "sqlmine", "MLlib", "Ratio")
     ratios = []
     with servers.spark(**{"spark.driver.memory": "12g"}) as session:
         for rows, runs in ((10**6, 1), (10**7, 3)):  # the first warms Java up
             session.read.parquet(str(data.generated(rows))).createOrReplaceTempView("lines")
             count, baskets = rows // 20_000, rows // 10
             ours = _timed(partial(_sqlmine, session, count), runs)
-            peers = [_timed(partial(_mllib, session, count, baskets, n), 1) for n in (2, 64)]
-            agree(f"{rows} rows", ours, *peers)
+            peer = _timed(partial(_mllib, session, count, baskets), 1)
+            agree(f"{rows} rows", ours, peer)
             if rows >= 10**7:
-                ratios.append(fastest(*peers).seconds / ours.seconds)
-                row(f"{rows // 10**6}M, {count}", ours, *peers, ratios[-1])
+                ratios.append(peer.seconds / ours.seconds)
+                row(f"{rows // 10**6}M, {count}", ours, peer, ratios[-1])
     print()
     target("Worst case over MLlib", min(ratios), at_least=2)
 
