@@ -18,7 +18,7 @@ import sqlmine
 from sqlmine.applying import recommending
 from sqlmine.rules import index
 
-pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
+pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent", "ignore:No item of others")
 
 
 def sides(row):

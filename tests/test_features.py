@@ -281,3 +281,10 @@ def test_values_of_no_rows_give_an_empty_result(tmp_path, con):
     remote = {"source": "select *, 1 as net from lines", "con": con, "into": ":memory:"}
     for source in ({"source": tmp_path / "a.csv"}, remote):
         assert len(sqlmine.mine(**source, **arguments).rules) == 0
+
+
+def test_the_default_copes_with_a_segment_of_ties_and_says_so():
+    lines = shop_lines({"a": TEXTBOOK, "b": [list(map(str, range(50)))] * 2})
+    result = sqlmine.mine(lines, **LONG, by="shop")
+    assert len(result.rules) == 24 + 1000
+    assert "In some segments: Of the itemsets in exactly 2 baskets" in result.describe()

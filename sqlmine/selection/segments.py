@@ -42,6 +42,7 @@ class SegmentedSearch(Search):
         """Each segment reaches a count of its own, which only a search of its own can find."""
         work, counts, cut_short = self._work, dict[int, int](), False
         dictionary = itemsets = None
+        notes: list[str] = []
         for row in self._listed("segment"):
             work.progress.prefix = f"Segment {row['segment']:,} of {self._segments.rows:,}. "
             with work.step() as keep:
@@ -52,12 +53,14 @@ class SegmentedSearch(Search):
                 itemsets = self._add(itemsets, "itemsets", itemsets=found.table, **shift)
                 keep += [dictionary, itemsets]
             counts[row["segment"]] = found.min_count
+            notes = notes or [f"In some segments: {note}" for note in chosen.notes]
             cut_short |= (chosen.complete_from or 0) > found.min_count or found.kind != "frequent"
         work.progress.prefix = ""
         if not (dictionary and itemsets):
             return self._choose(self.itemsets())
         merged = self._described(Itemsets(itemsets, self._floor, dictionary))
         chosen = self._choose(with_thresholds(work, merged, self._segments, counts))
+        chosen = replace(chosen, notes=notes)
         if not (cut_short and chosen.complete_from):
             return chosen
         return replace(
