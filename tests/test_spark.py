@@ -57,16 +57,25 @@ def test_a_replace_that_fails_in_spark_is_undone(spark, monkeypatch):
         sqlmine.mine("lines", spark.con, name="my shop")
 
 
+def test_the_command_finds_the_spark_session(spark, cli):
+    said = cli("mine", "lines", "--db", "spark://", "--min-count", 2, "--no-rules").stderr
+    assert "13 itemsets in at least 2 baskets (fpgrowth)" in said
+
+
 CLUSTER = """
-import sys
+import os, sys
 sys.path.insert(0, "tests")
 import oracle, servers, sqlmine
-from helpers import TEXTBOOK, found
+from helpers import LONG, TEXTBOOK, found
 
+os.environ["PYSPARK_PYTHON"] = sys.executable
 settings = {"spark.sql.shuffle.partitions": 2, "spark.executor.memory": "512m"}
 with servers.spark("local-cluster[2,1,512]", **settings) as spark:
     spark.sparkContext.setCheckpointDir(sys.argv[1])
-    result = sqlmine.mine(TEXTBOOK, spark, min_count=2, rules=False, algorithm="fpgrowth")
+    lines = [(at, item) for at, basket in enumerate(TEXTBOOK) for item in basket]
+    frame = spark.createDataFrame(lines, "basket long, item string").cache()
+    result = sqlmine.mine(frame, **LONG, min_count=2, rules=False, algorithm="fpgrowth")
+    assert frame.storageLevel.useMemory
     print(found(result) == oracle.mine(TEXTBOOK, min_count=2, rules=False))
 print(sys.modules["sqlmine.fpgrowth.growth"].grow.signatures)
 """

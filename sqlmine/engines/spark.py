@@ -16,6 +16,7 @@ from typing import Any, Self
 
 import pyarrow as pa
 from py4j.protocol import Py4JError
+from pyspark import StorageLevel
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -131,9 +132,11 @@ class Spark(Engine):
     def _keep(self, name: str, frame: DataFrame) -> int:
         # Only a checkpoint in shared storage outlives an executor, but it is computed twice.
         if self.con.sparkContext.getCheckpointDir():
+            callers = frame.storageLevel != StorageLevel.NONE  # an equal plan is cached already
             cached = frame.persist()
             frame = cached.checkpoint()
-            cached.unpersist()
+            if not callers:
+                cached.unpersist()
         else:
             frame = frame.localCheckpoint(eager=False)
         pieces = self._checkpoints.setdefault(name, [])
