@@ -23,3 +23,7 @@ class BadValue(DatabaseError):
 
 class SqlmineWarning(UserWarning):
     """The result is right, but is probably not the one that was wanted."""
+
+
+def listing(names: list[str]) -> str:
+    return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if names[30:] else "")

@@ -18,7 +18,7 @@ from sqlmine.selection.choosing import Selection
 from sqlmine.selection.constraints import without_excluded
 from sqlmine.settings import MIN_CONFIDENCE, Items, Settings, check_choice
 from sqlmine.sources.layouts import Keys
-from sqlmine.sources.lines import Address, Lines
+from sqlmine.sources.lines import Address, Lines, stabilized
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Steps, Table
 
@@ -126,12 +126,11 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
     rows = f"(\n{query}\n)" if query else sql.identifier(*split_name(source))
     if reading.where:
         rows = sql.subquery("sources/where", rows=rows, where=reading.where, position=None)
-    *keys, item = (Column(name, "", "") for name in reading.named_columns)
+    *basket, item = (Column(name, "", "") for name in reading.named_columns)
+    keys = Keys([], basket)
     lines = Lines(
-        relation=sql.subquery(
-            "sources/long", rows=rows, keys=Keys([], keys), item=item, details={}
-        ),
-        keys=[f"key_{number + 1}" for number in range(len(keys))],
+        relation=sql.subquery("sources/long", rows=rows, keys=keys, item=item, details={}),
+        keys=keys.names,
         integer_key=False,
         item=item,
         description=query or source,
@@ -140,9 +139,7 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
         stable=False,
         reread=Address(source),
     )
-    lines = without_excluded(script, lines, settings)
-    copy = script.store_select("lines", f"select * from {lines.relation} as lines")
-    return replace(lines, relation=copy.name)
+    return stabilized(script, without_excluded(script, lines, settings))
 
 
 def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection, Row]:

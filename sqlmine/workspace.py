@@ -42,6 +42,9 @@ class Steps(ABC):
     def store(self, template: str, **parameters: object) -> Table:
         return self.store_select(Path(template).name, self.engine.render(template, **parameters))
 
+    def store_copy(self, label: str, relation: str) -> Table:
+        return self.store_select(label, f"select * from {relation} as copied")
+
     @abstractmethod
     def store_select(self, label: str, select: str) -> Table: ...
 

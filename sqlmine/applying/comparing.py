@@ -11,12 +11,11 @@ import pyarrow as pa
 from sqlmine.applying.rereading import Reread
 from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Function
-from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.errors import SqlmineError, UsageError, listing
 from sqlmine.holders import Holders, members_of
 from sqlmine.results.handle import Answer
 from sqlmine.results.parts import Contents
 from sqlmine.results.significance import log_p_values
-from sqlmine.sources.source import listing
 
 _COUNTS = ["count_a", "count_b", "antecedent_count_a", "antecedent_count_b"]
 _TESTS = pa.schema(dict.fromkeys(_COUNTS, pa.int64()) | {"p_value": pa.float64()})

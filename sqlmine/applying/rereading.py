@@ -119,7 +119,7 @@ class Reread:
     def coded(self, codes: str | Table) -> str:
         """A table of (basket, item), where the item is a code."""
         pairs = self.baskets.pairs(self.work, codes, "code")
-        return self.work.store_select("coded", f"select * from {pairs} as pairs").name
+        return self.work.store_copy("coded", pairs).name
 
     def named(self, keys: Table | None) -> tuple[str, dict[str, str]]:
         """A table of keys with its segments' values, and the names to show those columns under."""

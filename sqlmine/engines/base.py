@@ -1,6 +1,7 @@
 """What sqlmine asks of a database. An engine runs SQL and moves Arrow; it knows no algorithm."""
 
 import logging
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
@@ -9,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import pyarrow as pa
 
 from sqlmine.dialect import Dialect
+from sqlmine.errors import listing
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -98,7 +100,7 @@ class Engine(Dialect, Reader):
             return (
                 "For a table, pass its database as con." if self.in_process else "No table is here."
             )
-        return f"Tables here: {', '.join(names[:30])}{' and more' if names[30:] else ''}."
+        return f"Tables here: {listing(names)}."
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
         """Stream a SELECT of `basket` and `item`, both 32-bit integers from 0."""
@@ -191,6 +193,10 @@ class Engine(Dialect, Reader):
     @abstractmethod
     def resources(self) -> Resources:
         """The threads and bytes that FP-Growth may use."""
+
+
+def kind_of(patterns: Mapping[Kind, str], type_: str) -> Kind:
+    return next((kind for kind, names in patterns.items() if re.fullmatch(names, type_)), "other")
 
 
 def no_schema(qualifiers: list[str]) -> str:

@@ -22,6 +22,7 @@ from sqlmine.engines.base import (
     Row,
     Schema,
     T,
+    kind_of,
     log,
     no_schema,
 )
@@ -114,7 +115,9 @@ class DuckDB(Engine):
             relation = self.con.sql(select)
             described = zip(relation.columns, relation.types, strict=True)
             return [
-                Column(name, str(type_), _kind("json" if str(type_) == "JSON" else type_.id))
+                Column(
+                    name, str(type_), kind_of(_KINDS, "json" if str(type_) == "JSON" else type_.id)
+                )
                 for name, type_ in described
             ]
 
@@ -210,10 +213,6 @@ class DuckDB(Engine):
             self.origin.close()
         if self._owned:
             self.con.close()
-
-
-def _kind(type_id: str) -> Kind:
-    return next((kind for kind, ids in _KINDS.items() if re.fullmatch(ids, type_id)), "other")
 
 
 @contextmanager

@@ -33,6 +33,7 @@ from sqlmine.engines.base import (
     Row,
     Schema,
     T,
+    kind_of,
     log,
     no_schema,
 )
@@ -88,7 +89,7 @@ class Spark(Engine):
     def columns(self, select: str) -> list[Column]:
         with _translated():
             types = self.con.sql(f"select * from (\n{select}\n) as described").dtypes
-        return [Column(name, type_, _kind(type_)) for name, type_ in types]
+        return [Column(name, type_, kind_of(_KINDS, type_)) for name, type_ in types]
 
     def find_table(self, name: str) -> tuple[str, bool] | None:
         for parts in spellings(name)[:2]:
@@ -268,10 +269,6 @@ def _tables_of_runs(objects: Objects, parts: Iterable[str]) -> dict[str, str]:
 def _rdd(checkpoint: DataFrame) -> Any:
     """PySpark has no public call that counts a checkpoint in one job, or that frees it."""
     return checkpoint._jdf.queryExecution().logical().rdd()
-
-
-def _kind(type_: str) -> Kind:
-    return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, type_)), "other")
 
 
 def _like_the_others(field: pa.Field) -> pa.Field:

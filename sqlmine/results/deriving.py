@@ -44,7 +44,7 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
         _check_enough(row, settings, min_count)
 
     # Copies, so that the new result outlives a drop or a replace of this one.
-    dictionary = work.store_select("dictionary", f"select * from {parts['items']} as items")
+    dictionary = work.store_copy("dictionary", parts["items"])
     copied = ", ".join(["codes", "count", *features.value_columns])
     itemsets = work.store_select(
         "itemsets",

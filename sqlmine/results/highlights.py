@@ -30,7 +30,7 @@ def find_highlights(work: Workspace, result: Contents, n: int) -> Highlights:
             return Highlights(picked, significant=True)
     top = work.store("results/by_leverage", rules=rules, n=n)
     tested = significant_rules(work, top.name, result, alpha=1)
-    return Highlights(work.store_select("highlights", f"select * from {tested} as t"), False)
+    return Highlights(work.store_copy("highlights", tested), False)
 
 
 def _pick(work: Workspace, candidates: Table, n: int) -> Table | None:

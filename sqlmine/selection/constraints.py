@@ -87,7 +87,7 @@ def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Sett
     with work.step() as keep:
         others = work.store("selection/others", itemsets=itemsets)
         pairs = baskets.pairs(work, found.dictionary, "code")
-        lines = work.store_select("coded", f"select * from {pairs} as pairs").name
+        lines = work.store_copy("coded", pairs).name
         counts = Holders(work, members_of(work, others.name), lines).counts(lines)
         keep.append(
             work.store("selection/recounted", itemsets=itemsets, others=others, counts=counts)

@@ -15,7 +15,7 @@ def with_sums(work: Workspace, chosen: Selection, baskets: Baskets, kind: str) -
     wanted = "size > 1 and kept" if kind == "frequent" else "size > 1"
     with work.step() as keep:
         members = members_of(work, f"(select * from {chosen.itemsets} as itemsets where {wanted})")
-        members = work.store_select("members", f"select * from {members} as members").name
+        members = work.store_copy("members", members).name
         amounts = work.store(
             "details/amounts",
             baskets=baskets.relation,

@@ -88,7 +88,7 @@ def _typed_files(
     try:
         relation = work.engine.subquery(f"sources/{format}", paths=exact)
         if format == "json":  # parsed once, not at every look
-            relation = work.store_select("json", f"select * from {relation}").name
+            relation = work.store_copy("json", relation).name
         source = Source(work, name, Rows(relation, rescannable=True))
         _ = source.columns
     except DatabaseError as error:

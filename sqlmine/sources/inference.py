@@ -6,9 +6,9 @@ from dataclasses import replace
 from numbers import Number
 
 from sqlmine.engines.base import Column
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.reading import NO, YES, Reading
-from sqlmine.sources.source import Source, listing, plain
+from sqlmine.sources.source import Source, plain
 
 _BASKET = re.compile(
     r"(order|invoice|transaction|trans|txn|basket|receipt|session|ticket|cart|bill)"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlmine.engines.base import Column
 from sqlmine.sources.reading import Reading
-from sqlmine.workspace import Table, Workspace
+from sqlmine.workspace import Steps, Table
 
 
 class Address(NamedTuple):
@@ -50,9 +50,9 @@ class Lines:
         return not self.reading.basket_columns
 
 
-def stabilized(work: Workspace, lines: Lines) -> Lines:
+def stabilized(work: Steps, lines: Lines) -> Lines:
     """The same lines, copied if others could change them."""
     if lines.stable:
         return lines
-    copy = work.store_select("lines", f"select * from {lines.relation} as lines")
+    copy = work.store_copy("lines", lines.relation)
     return replace(lines, relation=copy.name, stable=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlmine.engines.base import Column
-from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.errors import DatabaseError, SqlmineError, listing
 from sqlmine.workspace import Workspace
 
 SAMPLE_ROWS = 1000
@@ -127,10 +127,6 @@ class Source:
 def plain(name: str) -> str:
     """A column's name without the differences that people do not mean."""
     return " ".join(name.replace("_", " ").split()).casefold()
-
-
-def listing(names: list[str]) -> str:
-    return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if names[30:] else "")
 
 
 def missing_column(description: str, name: str, titles: list[str]) -> SqlmineError:

@@ -125,7 +125,7 @@ class TextTable(Source):
                 cells = self._subquery("csv", file=grid, longest=MAX_LINE_BYTES, **shape)
                 return self.work.store("sources/cells", cells=cells, **shape)
             grid.check_text()
-        records = self.work.store_select("records", f"select * from {grid.records(self.work)}")
+        records = self.work.store_copy("records", grid.records(self.work))
         least = max([min(2, len(header) - 1), *(self._position(grid, c) for c in needed)])
         for misfit in self.work.rows("sources/misfit", records=records, least=least, **shape):
             raise SqlmineError(
