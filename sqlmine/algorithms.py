@@ -6,11 +6,9 @@ over as soon as that would cost more than the wait.
 """
 
 import math
-import os
 import sys
 import time
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmine import apriori
@@ -18,6 +16,7 @@ from sqlmine.baskets import Baskets, Encoded, count_baskets, encode
 from sqlmine.census import Census, measure_extent
 from sqlmine.errors import TooManyResults
 from sqlmine.features import Features
+from sqlmine.fpgrowth.cache_files import is_cached
 from sqlmine.limits import Goal, Mined
 from sqlmine.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.sources.lines import Lines, stabilized
@@ -161,17 +160,4 @@ def _fpgrowth_wait(algorithm: str) -> float:
     miner = sys.modules.get("sqlmine.fpgrowth.miner")
     if algorithm == "fpgrowth" or (miner and miner.kernels_loaded()):
         return 0
-    return _LOAD_COST if _kernels_cached() else _COMPILE_COST
-
-
-def _kernels_cached() -> bool:
-    """Look where Numba keeps machine code, without the cost of importing it."""
-    source = Path(__file__).parent / "fpgrowth" / "growth.py"
-    index = "growth.grow-*.py{}{}.nbi".format(*sys.version_info)
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        found = list(Path(chosen).glob(f"fpgrowth_*/{index}"))
-    else:
-        user_cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser()
-        found = [*source.parent.glob(f"__pycache__/{index}")]
-        found += user_cache.glob(f"numba/fpgrowth_*/{index}")
-    return any(file.stat().st_mtime >= source.stat().st_mtime for file in found)
+    return _LOAD_COST if is_cached("grow") else _COMPILE_COST

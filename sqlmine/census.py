@@ -12,6 +12,8 @@ from sqlmine.sources.lines import Lines
 from sqlmine.workspace import Workspace
 
 MAX_BASKETS = 2**30  # numbers of baskets are 32-bit, and up to half of them may be unused
+_FEW_BASKETS = 0.02  # as a share of all
+_HUGE_BASKET = 30  # lines
 
 
 class Extent(NamedTuple):
@@ -20,6 +22,12 @@ class Extent(NamedTuple):
     rows: int
     keys: range | None  # where the basket key is one integer, and its values lie close together
     items: range | None  # the same for the items
+
+
+class Outsized(NamedTuple):
+    baskets: int
+    least_lines: int
+    share_of_pairs: float
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,18 @@ class Census:
     def line_pairs(self) -> float:
         """Pairs of lines that share a basket."""
         return float(sum(comb(size, 2) * baskets for size, baskets in self.sizes.items()))
+
+    @cached_property
+    def outsized(self) -> Outsized | None:
+        """The few huge baskets that make most of all pairs, if there are such."""
+        huge = pairs = 0
+        for size, baskets in sorted(self.sizes.items(), reverse=True):
+            huge, pairs = huge + baskets, pairs + comb(size, 2) * baskets
+            if huge > _FEW_BASKETS * self.baskets or size < _HUGE_BASKET:
+                break
+            if pairs > self.line_pairs / 2:
+                return Outsized(huge, size, pairs / self.line_pairs)
+        return None
 
     def __post_init__(self) -> None:
         if self.baskets > MAX_BASKETS:

@@ -84,6 +84,10 @@ class _Bytecode(FileSystemBytecodeCache):
             return cls(pattern="sqlmine_%s.cache")
         return None
 
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # a damaged file can raise anything; the template is compiled
+            super().load_bytecode(bucket)
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):
             super().dump_bytecode(bucket)

@@ -1,8 +1,16 @@
 """What sqlmine raises. Each message gives the value at fault and the remedy."""
 
+from sqlmine.masking import masked
+from sqlmine.messages import Message, argument, joined, with_flags
+
 
 class SqlmineError(Exception):
     """A run was refused or failed. Earlier results are as they were."""
+
+    def __init__(self, text: str = "") -> None:
+        said = Message(masked(text))
+        said.with_flags = masked(with_flags(text))
+        super().__init__(said)
 
 
 class UsageError(SqlmineError, ValueError):
@@ -27,3 +35,8 @@ class SqlmineWarning(UserWarning):
 
 def listing(names: list[str]) -> str:
     return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if names[30:] else "")
+
+
+def wrong_value(name: str, expected: str, value: object, remedy: str = "") -> UsageError:
+    fault = joined(" ", [argument(name), f"is {expected}; got {value!r}."])
+    return UsageError(joined(" ", [fault, remedy]) if remedy else fault)

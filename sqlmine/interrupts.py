@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 U = TypeVar("U")
 
+WAIT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait that has no timeout
 
 _tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]]
 _idle: threading.Semaphore
@@ -41,7 +43,7 @@ def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) ->
                 threading.Thread(target=_serve, name="sqlmine", daemon=True).start()
             outcomes.append(Future())
             _tasks.put((outcomes[-1], job))
-        return [outcome.result() for outcome in outcomes]
+        return list(map(_await, outcomes))
     finally:
         for outcome in outcomes:
             while stop and not outcome.cancel() and not _ends_soon(outcome):
@@ -58,6 +60,13 @@ def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int
         return share(0)
     jobs = [partial(share, thread) for thread in range(min(threads, len(values)))]
     return [result for results in run_all(jobs, stop=None) for result in results]
+
+
+def _await(outcome: Future[T]) -> T:
+    while not outcome.done():
+        with suppress(TimeoutError):
+            outcome.exception(timeout=WAIT_SECONDS)
+    return outcome.result()
 
 
 def _serve() -> None:

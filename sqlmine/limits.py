@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sqlmine.errors import TooManyResults
+from sqlmine.messages import message
 from sqlmine.settings import Settings
 from sqlmine.workspace import Table
 
@@ -33,9 +34,12 @@ class Goal(NamedTuple):
     def refusal(self) -> TooManyResults:
         frequent = f"in at least {self.min_count:,} of the {self.baskets:,} baskets"
         return TooManyResults(
-            f"More than {self.max_results:,} itemsets (max_results) are "
-            f"{'frequent in their segments' if self.segments else frequent}. Raise min_support or "
-            "min_count, cap max_size, or raise max_results if you need them all."
+            message(
+                "More than {limit:,} itemsets (`max_results`) are {frequent}. Raise `min_support` "
+                "or `min_count`, cap `max_size`, or raise `max_results` if you need them all.",
+                limit=self.max_results,
+                frequent="frequent in their segments" if self.segments else frequent,
+            )
         )
 
 
@@ -66,7 +70,11 @@ def fitting_size(items: int, settings: Settings) -> int:
 
 def too_many_rules(settings: Settings) -> TooManyResults:
     return TooManyResults(
-        f"More than {settings.max_results:,} rules (max_results) reach a confidence of "
-        f"{settings.min_confidence:g}. Raise min_confidence or min_support, set max_consequent=1 "
-        "or max_size, pass rules=False for the itemsets alone, or raise max_results."
+        message(
+            "More than {limit:,} rules (`max_results`) reach a confidence of {confidence:g}. Raise "
+            "`min_confidence` or `min_support`, set `max_consequent=1` or `max_size`, pass "
+            "`rules=False` for the itemsets alone, or raise `max_results`.",
+            limit=settings.max_results,
+            confidence=settings.min_confidence,
+        )
     )

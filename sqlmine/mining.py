@@ -4,6 +4,7 @@ import warnings
 
 from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning, UsageError
+from sqlmine.messages import message
 from sqlmine.results.result import Result, finish
 from sqlmine.results.summary import SHOWN, summarize
 from sqlmine.running import Venue
@@ -66,7 +67,9 @@ def mine(
     reading, settings = Reading.pick(locals()), Settings.pick(locals())
     reading.features.check_names(SHOWN)
     if not rules and (reading.values or across):
-        raise UsageError("values and across are about rules, so they cannot go with rules=False.")
+        raise UsageError(
+            message("`values` and `across` are about rules, so they cannot go with `rules=False`.")
+        )
     with Venue.pick(locals()).opened() as (work, place):
         search = open_search(work, read_lines(work, source, reading), settings)
         chosen = search.run()

@@ -3,7 +3,8 @@
 from typing import Self, Unpack
 
 from sqlmine.engines.connections import Connection, connect
-from sqlmine.results.handle import Handle, Owner
+from sqlmine.results.handle import Handle
+from sqlmine.results.owner import Owner
 from sqlmine.results.stored import RELATED, Place
 from sqlmine.running import Venue
 from sqlmine.selection.constraints import side_codes
@@ -86,10 +87,10 @@ def related(
             labelled=label,
         )
         if place:
-            place.publish({"related": f"(\n{partners}\n)"}, how.features)
-            return Related(Owner(engine, []), place.table("related"), place)
+            place.publish({"related": f"(\n{partners}\n)"}, how.features, bool(search.census.items))
+            return Related(Owner(engine, [], [source, how.where]), place.table("related"), place)
         table = work.store_select("related", partners)
-        return Related(Owner(engine, work.hand_over(table)), table.name, None)
+        return Related(Owner(engine, work.hand_over(table), [source, how.where]), table.name, None)
 
 
 def open_related(name: str, con: Connection) -> Related:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from sqlmine.engines.base import Row
 from sqlmine.engines.connections import Connection
+from sqlmine.messages import joined
 from sqlmine.results.summary import source_notes
 from sqlmine.running import Venue
 from sqlmine.selection.segments import open_search
@@ -43,7 +44,7 @@ class Profile:
             text += (
                 f"; half hold up to {half:,} items, 99% up to {most:,}, the largest {sizes[-1]:,}"
             )
-        return "\n".join([text, *self.notes])
+        return joined("\n", [text, *self.notes])
 
     def __repr__(self) -> str:
         top = ", ".join(
@@ -72,7 +73,7 @@ def profile(
     settings = Settings(min_count=1, exclude=exclude, max_size=max_size, rules=False)
     check_keywords(reading, ReadingArguments)
     how = Reading(**reading)
-    with Venue.pick(locals()).opened() as (work, _):
+    with Venue.pick(locals()).opened(shape=None) as (work, _):
         engine = work.engine
         search = open_search(work, read_lines(work, source, how), settings)
         lines, baskets = search.lines, search.census.baskets

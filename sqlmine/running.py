@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from sqlmine.engines.connections import Connection, comes_from, connect, is_spark_frame
 from sqlmine.errors import UsageError
+from sqlmine.folders import remove_abandoned
+from sqlmine.messages import message
 from sqlmine.results.stored import RESULT, Place, Shape
 from sqlmine.settings import Arguments, parse_memory
 from sqlmine.workspace import Workspace
@@ -22,8 +24,12 @@ class Venue(Arguments):
     progress: bool | None = None
 
     @contextmanager
-    def opened(self, shape: Shape = RESULT) -> Iterator[tuple[Workspace, Place | None]]:
-        """A workspace, and the place for a named result, both checked before any work."""
+    def opened(self, shape: Shape | None = RESULT) -> Iterator[tuple[Workspace, Place | None]]:
+        """A workspace, and the place for a named result, both checked before any work.
+
+        A run with no `shape` keeps nothing in the database.
+        """
+        remove_abandoned()
         con, memory = self.con, parse_memory(self.memory_limit)
         if is_spark_frame(self.source):
             if not (con is None or comes_from(con, "pyspark")):
@@ -32,12 +38,17 @@ class Venue(Arguments):
         with connect(con, "read" if self.name is None else "create", memory, self.into) as engine:
             if engine.origin and self.into is None and self.name is not None:
                 raise UsageError(
-                    "This connection is only read, so a named result needs a place. "
-                    'Pass into="results.duckdb".'
+                    message(
+                        "This connection is only read, so a named result needs a place. "
+                        'Pass `into="results.duckdb"`.'
+                    )
                 )
             engine.require_scratch()
-            place = (
-                None if self.name is None else Place.claim(engine, self.name, self.replace, shape)
-            )
-            with Workspace(engine, self.progress, memory) as work:
+            place = None
+            if shape and self.name is not None:
+                place = Place.claim(engine, self.name, self.replace, shape)
+            with (
+                engine.one_session(leaves_objects=bool(shape and not place)),
+                Workspace(engine, self.progress, memory) as work,
+            ):
                 yield work, place

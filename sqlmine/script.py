@@ -7,10 +7,12 @@ from sqlmine.apriori import Levels
 from sqlmine.dialect import DIALECTS, Dialect
 from sqlmine.engines.base import OWNED, Column, Row
 from sqlmine.errors import UsageError
+from sqlmine.masking import masked
+from sqlmine.messages import message
 from sqlmine.progress import Progress
 from sqlmine.quoting import Sql, as_query, split_name
 from sqlmine.results.parts import stored_parts, with_improvement
-from sqlmine.results.stored import RESULT, split_result_name
+from sqlmine.results.stored import EMPTY_SOURCE, RESULT, split_result_name, table_name
 from sqlmine.results.summary import as_asked
 from sqlmine.rules.growing import RuleFinder, Sides
 from sqlmine.rules.index import FIRST_SEED, Index
@@ -72,6 +74,11 @@ def to_sql(
         "script/script",
         dialect=dialect,
         steps=script.tables,
+        lines=script.lines,
+        run=qualified(table_name(prefix, "run")),
+        distinct_items=summary["distinct_items"],
+        is_filled=RESULT.is_filled,
+        empty_source=EMPTY_SOURCE,
         names=RESULT.names(prefix),
         prefix=prefix,
         schema=qualifiers[-1] if qualifiers else None,
@@ -92,16 +99,23 @@ def _check(source: str, reading: Reading, settings: Settings, dialect: str, sele
     if not (reading.basket and reading.item):
         raise UsageError("SQL is written without a look at the table, so name basket and item.")
     if not settings.has_threshold:
-        raise UsageError("A script cannot search for a threshold. Pass min_support or min_count.")
+        raise UsageError(
+            message("A script cannot search for a threshold. Pass `min_support` or `min_count`.")
+        )
     if not settings.max_size or not 2 <= settings.max_size <= MAX_SIZE:
         raise UsageError(
-            f"max_size is from 2 to {MAX_SIZE}, as each size is a step of the script; "
-            f"got {settings.max_size}."
+            message(
+                "`max_size` is from 2 to {most}, as each size is a step of the script; got {size}.",
+                most=MAX_SIZE,
+                size=settings.max_size,
+            )
         )
     if select and dialect == "spark":
         raise UsageError(
-            "select=True is not for Spark, which would compute each level again for every later "
-            "one. Leave it out for a script."
+            message(
+                "`select=True` is not for Spark, which would compute each level again for every "
+                "later one. Leave it out for a script."
+            )
         )
 
 
@@ -109,6 +123,7 @@ class _Script(Steps):
     def __init__(self, dialect: Dialect, prefix: str) -> None:
         self.engine, self.progress = dialect, Progress(False)
         self.tables: dict[str, str] = {}
+        self.lines = ""  # the table that holds the copy of the source
         # Only in Spark can other sessions see the tables of the steps.
         self._prefix = f"sqlmine_{prefix}_" if dialect.dialect == "spark" else "sqlmine_"
 
@@ -133,13 +148,15 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
         keys=keys.names,
         integer_key=False,
         item=item,
-        description=query or source,
+        description=masked(query or source),
         reading=replace(reading, layout="long"),
         notes=[],
         stable=False,
         reread=Address(source),
     )
-    return stabilized(script, without_excluded(script, lines, settings))
+    copied = stabilized(script, lines)
+    script.lines = copied.relation
+    return without_excluded(script, copied, settings)
 
 
 def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection, Row]:
@@ -149,7 +166,8 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
     counted = f"(select count(*) as baskets from {keys})"
     totals = script.store("baskets/thresholds", counted=counted, settings=settings)
     baskets, min_count = (Sql(f"(select {n} from {totals})") for n in ("baskets", "min_count"))
-    item_rows = script.store("baskets/item_rows", lines=lines)
+    grouped = sql.subquery("baskets/item_rows", lines=lines)
+    item_rows = script.store("script/checked_items", item_rows=grouped, lines=script.lines)
     dictionary = script.store(
         "baskets/dictionary", item_rows=item_rows, kind="", min_count=min_count, segments=None
     )
@@ -172,7 +190,7 @@ def _mine(script: _Script, lines: Lines, settings: Settings) -> tuple[Selection,
     )
     rules = RuleFinder(index, dictionary, baskets, settings, sides).find_unwatched(script).relation
     chosen = Selection(found, baskets, index.ids.name, True, None, [], rules, index)
-    counted = f"(select count(*) from {lines.relation})"
+    counted = f"(select count(*) from {script.lines})"
     return chosen, {
         **as_asked(settings, lines),
         "algorithm": "apriori",

@@ -7,7 +7,8 @@ from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Self
 
-from sqlmine.errors import UsageError
+from sqlmine.errors import UsageError, wrong_value
+from sqlmine.messages import message
 
 ALGORITHMS = ("auto", "apriori", "fpgrowth")
 KINDS = ("frequent", "closed", "maximal")
@@ -51,10 +52,8 @@ class Settings(Arguments):
             _check_support(self.min_support)
         _check_confidence(self.min_confidence)
         if self.min_lift is not None and not _between(self.min_lift, 0, math.inf):
-            raise UsageError(
-                f"min_lift is a number, 0 or more; got {self.min_lift!r}. "
-                "Pass 1 to keep the rules that do as well as chance."
-            )
+            remedy = "Pass 1 to keep the rules that do as well as chance."
+            raise wrong_value("min_lift", "a number, 0 or more", self.min_lift, remedy)
         for name in ("min_count", "top_k", "max_size", "max_antecedent", "max_consequent"):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name))
@@ -90,20 +89,21 @@ def parse_memory(limit: str | int | None) -> int | None:
         power = " kmgt".index(match[2] or " ")
         size = int(float(match[1]) * (1024 if match[3] else 1000) ** power)
     if size < 10**6:
-        raise UsageError(f'memory_limit is a size such as "2GB", at least 1MB; got {limit!r}.')
+        raise wrong_value("memory_limit", 'a size such as "2GB", at least 1MB', limit)
     return size
 
 
 def check_count(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= 10**18:
         fraction = name == "min_count" and _between(value, 0, 1) and value
-        remedy = f" For a share of the baskets pass min_support={value}." if fraction else ""
-        raise UsageError(f"{name} is a whole number from 1 to 1e18; got {value!r}.{remedy}")
+        as_support = message("For a share of the baskets pass `min_support={share}`.", share=value)
+        remedy = as_support if fraction else ""
+        raise wrong_value(name, "a whole number from 1 to 1e18", value, remedy)
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if value not in choices:
-        raise UsageError(f"{name} is one of {', '.join(map(repr, choices))}; got {value!r}.")
+        raise wrong_value(name, f"one of {', '.join(map(repr, choices))}", value)
 
 
 def _as_texts(name: str, items: Items) -> list[str] | None:
@@ -124,21 +124,21 @@ def _between(value: object, low: float, high: float) -> bool:
 def _check_support(support: float) -> None:
     if _between(support, 0, 1) and support > 0:
         return
-    remedy = "For 1% pass 0.01; to keep every itemset pass min_count=1."
+    remedy = message("For 1% pass 0.01; to keep every itemset pass `min_count=1`.")
     if _between(support, 1, 100):
-        remedy = (
-            f"For {support:g}% pass {support / 100:g}; "
-            f"for {math.ceil(support)} baskets pass min_count={math.ceil(support)}."
+        remedy = message(
+            "For {percent:g}% pass {share:g}; for {count} baskets pass `min_count={count}`.",
+            percent=support,
+            share=support / 100,
+            count=math.ceil(support),
         )
     elif _between(support, 100, 1e18):
-        remedy = f"For a number of baskets pass min_count={math.ceil(support)}."
-    raise UsageError(f"min_support is a fraction in (0, 1]; got {support!r}. {remedy}")
+        remedy = message("For a number of baskets pass `min_count={n}`.", n=math.ceil(support))
+    raise wrong_value("min_support", "a fraction in (0, 1]", support, remedy)
 
 
 def _check_confidence(confidence: float) -> None:
     if not _between(confidence, 0, 1):
         percent = confidence if _between(confidence, 1, 100) else 50
-        raise UsageError(
-            f"min_confidence is a fraction in [0, 1]; got {confidence!r}. "
-            f"For {percent:g}% pass {percent / 100:g}."
-        )
+        remedy = f"For {percent:g}% pass {percent / 100:g}."
+        raise wrong_value("min_confidence", "a fraction in [0, 1]", confidence, remedy)

@@ -2,7 +2,6 @@
 
 import itertools
 import secrets
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +15,7 @@ import pyarrow as pa
 from sqlmine.dialect import Dialect
 from sqlmine.engines.base import Engine, Function, Resources, Row
 from sqlmine.errors import DatabaseError
+from sqlmine.folders import removing_on_signals, temporary_folder
 from sqlmine.progress import Progress
 
 
@@ -69,6 +69,8 @@ class Workspace(Steps):
         self._closing = ExitStack()
 
     def __enter__(self) -> Self:
+        self.engine.drop_abandoned()
+        self._closing.enter_context(removing_on_signals())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -88,7 +90,7 @@ class Workspace(Steps):
 
     @cached_property
     def folder(self) -> Path:
-        return Path(self._closing.enter_context(tempfile.TemporaryDirectory(prefix="sqlmine-")))
+        return self._closing.enter_context(temporary_folder())
 
     def rows(self, template: str, **parameters: object) -> list[Row]:
         return self.engine.rows(self.engine.render(template, **parameters))

@@ -63,7 +63,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def postgres_cluster():
-    with servers.postgres(fsync="off") as url:
+    with servers.postgres(fsync="off", wal_level="logical") as url:
         yield url, itertools.count()
 
 

@@ -1,9 +1,10 @@
-"""A throw-away PostgreSQL cluster and a local Spark, for tests and benchmarks."""
+"""Throw-away database servers and a local Spark, for tests and benchmarks."""
 
 import os
 import shutil
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,6 +44,55 @@ def postgres(**settings):
             yield f"postgresql://postgres@/postgres?host={folder}"
         finally:
             run("pg_ctl", "-m", "immediate", "stop")
+
+
+@contextmanager
+def _serving(command, socket):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **quiet) as server:
+        try:
+            while not socket.exists():
+                assert server.poll() is None, f"{command[0]} did not start"
+                time.sleep(0.02)
+            yield
+        finally:
+            server.kill()
+
+
+@contextmanager
+def pgbouncer(url, mode):
+    """The same database behind a pool of three sessions."""
+    from psycopg.conninfo import conninfo_to_dict
+
+    pooler = program("pgbouncer", "install PgBouncer", *Path("/usr/sbin").glob("pgbouncer"))
+    server = conninfo_to_dict(url)
+    as_user = ["-u", "postgres"] if os.geteuid() == 0 else []  # it refuses to run as root
+    with tempfile.TemporaryDirectory(prefix="sqlmine-pool-", dir="/tmp") as folder:
+        if as_user:
+            shutil.chown(folder, "postgres")
+        settings = Path(folder, "pgbouncer.ini")
+        settings.write_text(
+            f"[databases]\n* = host={server['host']} user={server['user']}\n[pgbouncer]\n"
+            f"unix_socket_dir = {folder}\nlisten_port = 5432\nauth_type = any\n"
+            f"pool_mode = {mode}\ndefault_pool_size = 3\n"
+        )
+        with _serving([pooler, *as_user, settings], Path(folder, ".s.PGSQL.5432")):
+            yield url.replace(server["host"], folder)
+
+
+@contextmanager
+def mariadb():
+    """The path of the socket of a server that asks for no password."""
+    install = program("mariadb-install-db", "install MariaDB's server")
+    server = program("mariadbd", "install MariaDB's server", *Path("/usr/sbin").glob("mariadbd"))
+    with tempfile.TemporaryDirectory(prefix="sqlmine-maria-", dir="/tmp") as folder:
+        options = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=4M"]
+        options += ["--user=root"] if os.geteuid() == 0 else []
+        subprocess.run([install, *options], check=True, capture_output=True)
+        socket = Path(folder, "socket")
+        options += [f"--socket={socket}", "--skip-networking", "--skip-grant-tables"]
+        with _serving([server, *options], socket):
+            yield str(socket)
 
 
 def require_spark():

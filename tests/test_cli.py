@@ -82,3 +82,13 @@ def test_a_slip_in_order_by_comes_before_the_replace_and_any_measure_will_do(cli
     assert "jaccard" in cli(*mine, "--min-count", 4, "--order-by", "jaccard").stdout
     cli(*mine, "--min-count", 1, "--order-by", "lfit", status=2)
     assert len(json.loads(cli("itemsets", "shop", "--db", db, "--format", "json").stdout)) == 6
+
+
+def test_the_users_own_text_is_never_respelled(cli, db):
+    where = "kind='x' and top_k=1 and `min_count=2`"
+    said = cli("mine", "lines", "--db", db, "--where", where, status=1).stderr
+    assert f'--where "{where}" is not a condition' in said
+    source = "select *, 1 as min_count from lines where min_count=1"
+    said = cli("mine", source, "--db", db).stderr
+    assert source in said
+    assert "Set --top-k or --min-support" in said

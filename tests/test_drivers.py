@@ -6,8 +6,11 @@ from contextlib import closing
 import adbc_driver_postgresql.dbapi
 import adbc_driver_sqlite.dbapi
 import oracle
+import pg8000.dbapi
 import psycopg2.extras
+import pymysql
 import pytest
+import servers
 import sqlalchemy
 import sqlalchemy.orm
 from helpers import LONG, TEXTBOOK, found, itemsets_of, summary
@@ -127,3 +130,123 @@ def test_a_connection_that_is_only_read_holds_no_result(sqlite, tmp_path):
         sqlmine.open("shop", f"sqlite:///{sqlite}")
     with pytest.raises(sqlmine.SqlmineError, match="no database file"):
         sqlmine.mine("lines", f"sqlite:///{tmp_path}/typo.sqlite")
+
+
+def on_postgres(driver, url):
+    """A connection, and a function that runs SQL on it."""
+    if driver.startswith("sqlalchemy"):
+        options = {"isolation_level": "AUTOCOMMIT"} if "autocommit" in driver else {}
+        pool = sqlalchemy.create_engine(url.replace(":", "+psycopg2:", 1), **options)
+        if "raw" not in driver:
+            con = sqlalchemy.orm.Session(pool) if "session" in driver else pool.connect()
+            return con, lambda sql: con.execute(sqlalchemy.text(sql))
+        con = pool.raw_connection()
+    elif driver == "pg8000":
+        server = psycopg2.extensions.parse_dsn(url)
+        socket = f"{server['host']}/.s.PGSQL.5432"
+        con = pg8000.dbapi.connect(server["user"], database=server["dbname"], unix_sock=socket)
+    else:
+        con = (psycopg2 if driver == "psycopg2" else adbc_driver_postgresql.dbapi).connect(url)
+    return con, con.cursor().execute
+
+
+@pytest.mark.parametrize(
+    "driver",
+    [
+        "psycopg2",
+        "pg8000",
+        "adbc",
+        "sqlalchemy",
+        "sqlalchemy session",
+        "sqlalchemy autocommit",
+        "sqlalchemy raw",
+    ],
+)
+def test_a_transaction_that_sqlmine_began_is_ended(postgres, postgres_url, driver):
+    waiting = """select count(*) from pg_stat_activity
+        where datname = current_database() and state like 'idle in transaction%'"""
+    con, execute = on_postgres(driver, postgres_url)
+    with closing(con):
+        assert found(sqlmine.mine("lines", con, min_count=2)) == EXPECTED
+        assert postgres.sql(waiting) == [(0,)]
+        with pytest.raises(sqlmine.SqlmineError, match="not a condition"):
+            sqlmine.mine("lines", con, where="nope")
+        assert postgres.sql(waiting) == [(0,)]
+        if driver != "adbc":
+            execute("insert into lines values (99, 'I1')")
+            assert summary(sqlmine.mine("lines", con))["baskets"] == 10
+            con.commit()
+            assert postgres.sql("select count(*) from lines where basket = 99") == [(1,)]
+
+
+@pytest.fixture(scope="module")
+def mariadb_socket():
+    with servers.mariadb() as socket:
+        yield socket
+
+
+@pytest.fixture
+def mariadb(mariadb_socket):
+    """A cursor of someone else, and a connection as PyMySQL makes it by default."""
+    with pymysql.connect(unix_socket=mariadb_socket, autocommit=True) as other:
+        cursor = other.cursor()
+        for sql in ("create or replace database shop", "use shop", "set lock_wait_timeout = 2"):
+            cursor.execute(sql)
+        cursor.execute("create table lines_ (basket bigint unsigned, item varchar(9))")
+        lines = [(at, item) for at, basket in enumerate(TEXTBOOK) for item in basket]
+        cursor.executemany("insert into lines_ values (%s, %s)", lines)
+        with pymysql.connect(unix_socket=mariadb_socket, database="shop") as con:
+            yield cursor, con
+
+
+@pytest.mark.xdist_group("mariadb")
+def test_mysql_shows_new_rows_to_each_run_and_keeps_the_callers_writes(mariadb):
+    other, con = mariadb
+    assert found(sqlmine.mine("lines_", con, min_count=2, where="item like 'I%'")) == EXPECTED
+    other.execute("alter table lines_ add note text")
+    other.execute("insert into lines_ values (98, 'I1', null)")
+    with pytest.raises(sqlmine.SqlmineError, match="no table"):
+        sqlmine.mine("absent", con)
+    assert summary(sqlmine.mine("lines_", con))["baskets"] == 10
+    con.cursor().execute("insert into lines_ values (99, 'I1', null)")
+    assert summary(sqlmine.mine("lines_", con))["baskets"] == 11
+    assert other.execute("select * from lines_ where basket = 99") == 0
+    con.commit()
+    assert other.execute("select * from lines_ where basket = 99") == 1
+
+
+@pytest.mark.xdist_group("mariadb")
+@pytest.mark.parametrize("batch", [2, 100])
+def test_unsigned_64_bit_ids_keep_every_digit(mariadb, monkeypatch, batch):
+    monkeypatch.setattr(drivers, "_FETCHED_ROWS", batch)
+    monkeypatch.setattr(drivers, "_BATCH_ROWS", batch)
+    other, con = mariadb
+    baskets = [[1, 2], [2**64 - 1, 2**64 - 2], [2**64 - 1, 1]]
+    other.execute("create table ids (basket bigint unsigned, item bigint unsigned)")
+    lines = [(2**63 - 1 + at, item) for at, basket in enumerate(baskets) for item in basket]
+    other.executemany("insert into ids values (%s, %s)", lines)
+    assert found(sqlmine.mine("ids", con, **LONG, min_count=1)) == oracle.mine(baskets)
+
+
+@pytest.mark.parametrize("columns", [LONG, {}])
+def test_every_query_has_the_condition_and_none_needs_limit(sqlite, columns):
+    statements = []
+
+    class WithoutLimit(sqlite3.Cursor):
+        def execute(self, sql):
+            if "limit" in sql:
+                raise sqlite3.OperationalError("Incorrect syntax near 'limit'")
+            statements.append(sql)
+            return super().execute(sql)
+
+    class Connection(sqlite3.Connection):
+        def cursor(self):
+            return super().cursor(WithoutLimit)
+
+    con = sqlite3.connect(sqlite, factory=Connection)
+    assert (
+        found(sqlmine.mine("order", con, **columns, where="basket < 99", min_count=2)) == EXPECTED
+    )
+    scans = [sql for sql in statements if "1 = 0" not in sql]
+    assert all("basket < 99" in sql for sql in scans)
+    assert len(scans) == (1 if columns else 2)

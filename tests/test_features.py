@@ -287,4 +287,4 @@ def test_the_default_copes_with_a_segment_of_ties_and_says_so():
     lines = shop_lines({"a": TEXTBOOK, "b": [list(map(str, range(50)))] * 2})
     result = sqlmine.mine(lines, **LONG, by="shop")
     assert len(result.rules) == 24 + 1000
-    assert "In some segments: Of the itemsets in exactly 2 baskets" in result.describe()
+    assert "In some segments: Too many itemsets are in exactly 2 baskets" in result.describe()

@@ -85,16 +85,52 @@ def test_the_kernels_agree_with_brute_force_as_plain_python():
     assert "2 passed" in run_python(code, test, divided + "[3]", NUMBA_DISABLE_JIT="1")
 
 
-def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
+def copy_package(target):
     for folder in ("sqlmine", "sql"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+        shutil.copytree(ROOT / folder, target / folder, ignore=lambda *_: ["__pycache__"])
+
+
+ONE_KERNEL = """
+import resource, signal, sys
+sys.path.insert(0, sys.argv[1])
+from sqlmine.fpgrowth.caller import call
+if sys.argv[2:]:  # writes fail, as on a full disk
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+print(call(), sum(call.stats.cache_hits.values()))
+"""
+
+
+def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusable(tmp_path):
+    def write(name, decorator, body):
+        imports = "from .compiling import *\n" + "from .callee import callee\n" * (name == "call")
+        file = "caller" if name == "call" else name
+        (kernels / f"{file}.py").write_text(f"{imports}@{decorator}\ndef {name}(): return {body}")
+
+    def run(*arguments):
+        return run_python(ONE_KERNEL, tmp_path, *arguments, NUMBA_CACHE_DIR="").split()
+
+    copy_package(tmp_path)
+    kernels = tmp_path / "sqlmine/fpgrowth"
+    write("call", "kernel", "callee()")
+    write("callee", "step", "1")
+    assert [run("full disk"), run(), run()] == [["1", "0"], ["1", "0"], ["1", "1"]]
+    write("callee", "step", "22")
+    assert run() == ["22", "0"]
+    [saved] = kernels.glob("__pycache__/call.*")
+    saved.write_bytes(saved.read_bytes()[:-2000] + bytes(2000))
+    assert [run(), run()] == [["22", "0"], ["22", "1"]]
+
+
+def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
+    copy_package(tmp_path)
     # A file where each folder would be stops root too, which permissions do not.
     blocked = tmp_path / "sqlmine/fpgrowth/__pycache__"
     blocked.touch()
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{MINE}"
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run_python(code, "fpgrowth", **folders) == "13 True\n"
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.kernel"))
 
 
 def test_auto_changes_over_when_apriori_has_much_work_ahead():

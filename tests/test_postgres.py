@@ -13,7 +13,8 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
 import sqlmine
-from sqlmine.engines import postgres as engine
+from sqlmine.engines import base
+from sqlmine.engines.postgres import engine
 
 OLD, NEW = ({"min_count": count, "max_size": 2} for count in (4, 2))
 
@@ -119,7 +120,7 @@ def test_a_mishap_at_any_statement_leaves_the_old_result_whole(
     postgres, postgres_url, monkeypatch, mishap
 ):
     mine(postgres.con, **OLD)
-    before, debug = postgres.objects(), engine.log.debug
+    before, debug = postgres.objects(), base.log.debug
     for stop_at in itertools.count(0, 3):
         statements = itertools.count()
         con = psycopg.connect(postgres_url) if mishap == "lost connection" else postgres.con
@@ -132,7 +133,7 @@ def test_a_mishap_at_any_statement_leaves_the_old_result_whole(
             debug(*message)
 
         with monkeypatch.context() as patch:
-            patch.setattr(engine.log, "debug", strike)
+            patch.setattr(base.log, "debug", strike)
             try:
                 mine(con, **NEW, algorithm="fpgrowth", replace=True)
                 break

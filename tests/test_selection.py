@@ -4,6 +4,7 @@ import random
 import re
 
 import oracle
+import pyarrow as pa
 import pytest
 import strategies
 from helpers import (
@@ -13,13 +14,14 @@ from helpers import (
     itemsets_of,
     rows,
     run_python,
+    segments_of,
     summary,
 )
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.selection import search
+from sqlmine.selection import effort, search
 
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
@@ -71,7 +73,7 @@ def test_the_default_copes_with_a_quadrillion_tied_itemsets(algorithm):
     assert len(chosen) == 1000
     assert {row["confidence"] for row in chosen} == {1}
     assert {len(row["antecedent"] + row["consequent"]) for row in chosen} == {2}
-    assert "only those of up to 2 items" in result.describe()
+    assert "the itemsets view stops above that count" in result.describe()
 
 
 @pytest.mark.parametrize("kind", ["closed", "maximal"])
@@ -148,3 +150,52 @@ def test_deriving_keeps_and_narrows_the_question(con, first, then):
 def test_deriving_refuses_to_widen_it(first, then):
     with pytest.raises(sqlmine.SqlmineError, match="Mine again"):
         sqlmine.mine(TEXTBOOK, **{"min_count": 1} | first).derive_rules(**then)
+
+
+def test_after_vast_ties_no_view_is_cut_short_and_deriving_refuses(algorithm):
+    result = sqlmine.mine([range(30)] * 100 + [[0, 1]], top_k=1000, algorithm=algorithm)
+    assert (len(result.rules), summary(result)["complete_from"]) == (1000, 101)
+    above_ties = oracle.mine([[0, 1]] * 101)
+    assert itemsets_of(result) == above_ties[0]
+    for settings in ({"min_confidence": 0.9}, {"top_k": 3}):
+        with pytest.raises(sqlmine.SqlmineError, match=r"exactly 100 baskets.*min_count=101"):
+            result.derive_rules(**settings)
+    assert found(result.derive_rules(min_count=101)) == above_ties
+    assert found(result.derive_rules(top_k=2)) == above_ties
+
+
+def test_ties_in_one_segment_take_no_rule_from_another(con):
+    shops = {"tied": [[f"I{n}" for n in range(30)]] * 3, "usual": TEXTBOOK}
+    lines = [
+        {"shop": shop, "basket": at, "item": item}
+        for shop, baskets in shops.items()
+        for at, basket in enumerate(baskets)
+        for item in basket
+    ]
+    result = sqlmine.mine(pa.Table.from_pylist(lines), con, by="shop", name="shop")
+    assert segments_of(result, shops)["usual"] == oracle.mine(TEXTBOOK, min_count=2)
+    assert segments_of(result, shops)["tied"][0] == {}
+    assert [row["complete_from"] for row in rows(result.summary.top(2, "baskets"))] == [2, 4]
+    with pytest.raises(sqlmine.SqlmineError, match="exactly 3 baskets of a segment"):
+        result.derive_rules()
+
+
+def test_a_filter_that_passes_nothing_ends_the_search(algorithm, monkeypatch):
+    monkeypatch.setattr(effort, "_RULES", 20_000)
+    rng = random.Random(0)
+    baskets = [[item for item in range(11) if rng.random() < 0.9] for _ in range(60)]
+    question = {"top_k": 5, "min_lift": 3}
+    with pytest.raises(
+        sqlmine.TooManyResults, match=r"None is in \d+ baskets.*min_lift.*min_count"
+    ):
+        sqlmine.mine(baskets, **question, algorithm=algorithm)
+    for more in ({"min_count": 2}, {"min_lift": 1.05}):
+        result = sqlmine.mine(baskets, **question | more, algorithm=algorithm)
+        assert found(result) == oracle.mine(baskets, **question | more)
+
+
+def test_one_giant_basket_is_named_before_its_pairs_are_searched(algorithm):
+    rng = random.Random(0)
+    baskets = [rng.sample(range(100_000), 5) for _ in range(40_000)] + [range(100_000)]
+    with pytest.raises(sqlmine.TooManyResults, match=r"100,000 lines. max_basket_size"):
+        sqlmine.mine(baskets, top_k=1000, algorithm=algorithm)

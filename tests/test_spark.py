@@ -77,6 +77,7 @@ with servers.spark("local-cluster[2,1,512]", **settings) as spark:
     result = sqlmine.mine(frame, **LONG, min_count=2, rules=False, algorithm="fpgrowth")
     assert frame.storageLevel.useMemory
     print(found(result) == oracle.mine(TEXTBOOK, min_count=2, rules=False))
+    result.drop()
 print(sys.modules["sqlmine.fpgrowth.growth"].grow.signatures)
 """
 
@@ -96,3 +97,10 @@ def test_the_kernel_runs_in_separate_executors_and_not_in_the_driver(java, tmp_p
         (home / part.name).symlink_to(part)
     printed = run_python(CLUSTER, tmp_path, SPARK_HOME=str(home), SPARK_SCALA_VERSION="2.13")
     assert printed.split() == ["True", "[]"]
+    assert not list(tmp_path.glob("*/rdd-*"))
+
+
+def test_an_older_spark_is_named(spark, monkeypatch):
+    monkeypatch.setattr("pyspark.__version__", "3.5.1")
+    with pytest.raises(sqlmine.SqlmineError, match=r"Spark 4 or later, and this is 3\.5\.1"):
+        sqlmine.mine("lines", spark.con)

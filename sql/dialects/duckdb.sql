@@ -28,10 +28,11 @@
 {% macro exact_text(text) %}{{ text }} collate "C"{% endmacro %}
 {% macro lower_case(text) %}lower({{ text }}){% endmacro %}
 {% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item }}{% endmacro %}
+{% macro is_text(value) %}regexp_matches(typeof({{ value }}), '^(VARCHAR|ENUM)'){% endmacro %}
 {% macro item_order(kind) -%}
 {% if kind == 'enum' %}cast(item as varchar) collate "C" asc
 {%- elif kind %}item asc
-{%- else %}case when regexp_matches(typeof(item), '^(VARCHAR|ENUM)') then cast(item as varchar) end collate "C" asc, item asc
+{%- else %}case when {{ is_text('item') }} then cast(item as varchar) end collate "C" asc, item asc
 {%- endif %}
 {%- endmacro %}
 

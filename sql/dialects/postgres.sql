@@ -28,10 +28,13 @@ case when {{ text }} ~* '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]{1,2})?
 {% macro exact_text(text) %}cast({{ text }} as text) collate "C"{% endmacro %}
 {% macro lower_case(text) %}lower({{ text }} collate "default"){% endmacro %}
 {% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item if kind else 'nullif(%s, null)' % item }}{% endmacro %}
+{% macro is_text(value) %}pg_typeof({{ value }}) in (select oid from pg_type where typcategory in ('S', 'E')){% endmacro %}
 {% macro item_order(kind) -%}
-{% if kind == 'enum' %}{{ exact_text('item') }}
+{# Only in UTF-8 is the order of the bytes that of the code points. #}
+{% set code_points = "convert_to(cast(item as text), 'UTF8')" %}
+{% if kind in ('text', 'enum') %}{{ code_points }}
 {%- elif kind %}item
-{%- else %}case when pg_typeof(item) in (select oid from pg_type where typcategory in ('S', 'E')) then {{ exact_text('item') }} end, item
+{%- else %}case when {{ is_text('item') }} then {{ code_points }} end, item
 {%- endif %}
 {%- endmacro %}
 
@@ -73,7 +76,11 @@ array(select coalesce(m[1], m[2], m[3]) from regexp_matches({{ text }}, ' *(?:"(
 
 {% macro create_scratch(name) %}create temp table {{ name }} as{% endmacro %}
 
-{% macro trimmed(text) %}nullif(btrim({{ text }}, E' \t\n\u00a0'), ''){% endmacro %}
+{# 160 is the no-break space only in these encodings. #}
+{% macro trimmed(text) -%}
+nullif(btrim({{ text }}, E' \t\n' || (
+    select chr(case when getdatabaseencoding() ~ '^(UTF8|LATIN|ISO|WIN12)' then 160 else 32 end))), '')
+{%- endmacro %}
 
 {# Only PostgreSQL has this: runs that write the same result take turns. #}
 {% macro lock_result(schema, prefix) %}select pg_advisory_xact_lock(hashtext({{ schema }}), hashtext({{ prefix | literal }})){% endmacro %}

@@ -1,7 +1,15 @@
--- The rows of JSON or JSON Lines files. Every row has a say in the types.
-select *
-from read_json(
-    {{ paths | literal }},
-    sample_size = -1, union_by_name = true, compression = 'uncompressed', hive_partitioning = false,
-    map_inference_threshold = -1, field_appearance_threshold = 0
-)
+-- One row per value, with a column for each of its keys.
+select
+{% for field in fields %}
+{% if field.type == 'JSON' %}
+    nullif(json_extract(json, {{ field.pointer | literal }}), 'null')
+{%- elif field.is_nested %}
+    json_transform(texts[{{ loop.index }}], {{ field.type | literal }})
+{%- else %}
+    cast(texts[{{ loop.index }}] as {{ field.type }})
+{%- endif %} as {{ field.name | identifier }}{{ ',' if not loop.last }}
+{% endfor %}
+from (
+    select json, json_extract_string(json, {{ fields | map(attribute='pointer') | list | literal }}) as texts
+    from {{ values }} as source
+) as extracted

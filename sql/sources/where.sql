@@ -12,7 +12,8 @@ where sqlmine_wanted
 {% else %}
 select *
 from {{ rows }}
-where (
+{# Spark would read `where (is_paid)` as an alias that renames a column. #}
+where true and (
 {{ where }}
 )
 {% endif %}

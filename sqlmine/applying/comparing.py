@@ -13,6 +13,7 @@ from sqlmine.arrays import as_arrow, as_numpy
 from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError, listing
 from sqlmine.holders import Holders, members_of
+from sqlmine.messages import message
 from sqlmine.results.handle import Answer
 from sqlmine.results.parts import Contents
 from sqlmine.results.significance import log_p_values
@@ -25,7 +26,9 @@ _KEPT = ["antecedent", "consequent", "rule", "antecedent_id", "consequent_id", "
 def find_segment(result: Contents, given: object) -> int:
     """By its values, or by their text with commas between: the CLI has only that."""
     if not result.features.by:
-        raise UsageError('compare needs segments. Mine again with by, such as by="store".')
+        raise UsageError(
+            message('compare needs segments. Mine again with `by`, such as `by="store"`.')
+        )
 
     by, runs = result.features.by, result.runs
     wanted = list(given) if isinstance(given, list | tuple) else [given]

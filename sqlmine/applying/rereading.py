@@ -9,6 +9,8 @@ from sqlmine.baskets import Baskets, count_baskets
 from sqlmine.census import measure_extent
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError, SqlmineWarning, UsageError
+from sqlmine.masking import is_masked
+from sqlmine.messages import message
 from sqlmine.results.parts import Contents
 from sqlmine.sources import read_lines
 from sqlmine.sources.lines import stabilized
@@ -58,8 +60,20 @@ class Reread:
         out_of_reach = mined["reread_remote"] and not work.engine.origin
         if source is None and (out_of_reach or not mined["reread_from"]):
             raise UsageError(
-                f"Baskets are not stored, and these came from {mined['source']}"
-                f"{', in another database' if out_of_reach else ''}. Pass it as source."
+                message(
+                    "Baskets are not stored, and these came from {source}{elsewhere}. "
+                    "Pass it as `source`.",
+                    source=mined["source"],
+                    elsewhere=", in another database" if out_of_reach else "",
+                )
+            )
+        if is_masked(mined["where"]):
+            raise SqlmineError(
+                "The condition of this result holds a secret, which was not stored. Mine again."
+            )
+        if source is None and is_masked(mined["reread_from"]):
+            raise UsageError(
+                message("The SELECT holds a secret, which was not stored. Pass it as `source`.")
             )
         separator = {"separator": mined["separator"] or mined["reread_separator"]}
         reading = Reading.pick(mined | separator | dict.fromkeys(["label", "values", "across"]))

@@ -1,10 +1,8 @@
 """The commands, and the one place where errors become messages and exit statuses."""
 
-import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +12,13 @@ import sqlmine
 from sqlmine.cli import options
 from sqlmine.cli.printing import (
     Printer,
-    check_not_input,
     print_profile,
     print_table,
     showing_sql,
     tell,
 )
 from sqlmine.dialect import DIALECTS
+from sqlmine.messages import with_flags
 from sqlmine.partners import ORDERS
 from sqlmine.results.display import brief
 from sqlmine.results.highlights import ALPHA
@@ -39,22 +37,8 @@ class _Command(click.Command):
         except BrokenPipeError:
             raise
         except (sqlmine.SqlmineError, OSError, MemoryError) as error:
-            tell(f"Error: {_with_flags(str(error) or 'Out of memory.')}")
+            tell(f"Error: {with_flags(error) or 'Out of memory.'}")
             sys.exit(2 if isinstance(error, sqlmine.UsageError) else 1)
-
-
-def _with_flags(message: str) -> str:
-    """Spell the Python arguments in a message as flags."""
-    flags = {str(option.name): option.opts[0] for option in mine.params if option.opts[0][0] == "-"}
-    message = message.replace("rules=False", "--no-rules").replace(" as con.", " with --db.")
-    message = re.sub(r'(?<="), (?=[a-z_]+=)', " ", message).replace("header=False", "--no-header")
-    message = re.sub(
-        rf"(?<![^\s(])({'|'.join(flags)})=(True)?",
-        lambda match: flags[match[1]] + ("" if match[2] else " "),
-        message,
-    )
-    compound = "|".join(name for name in flags if "_" in name)
-    return re.sub(rf'(?<![\w"])({compound})\b', lambda match: flags[match[1]], message)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -101,20 +85,10 @@ def mine(source: str, **arguments: Any) -> None:
 def derive(stored: str, con: str, **arguments: Any) -> None:
     """Make rules at other settings from the itemsets of NAME, without reading the source."""
     printer = Printer.take(arguments, con)
-    with _open(stored, con, printer.output) as result:
+    with sqlmine.open(stored, con) as result:
         if printer.order_by:
             result.measures.top(1, printer.order_by)
         _report(result.derive_rules(**arguments), printer, has_rules=True)
-
-
-@contextmanager
-def _open(
-    name: str, con: str, output: Path | None, memory_limit: str | None = None
-) -> Iterator[sqlmine.Result]:
-    with sqlmine.open(name, con, memory_limit=memory_limit) as result:
-        if output:
-            check_not_input(output, [con, result.source or ""])
-        yield result
 
 
 def _check_storing(arguments: dict[str, Any]) -> None:
@@ -141,7 +115,7 @@ def _rules_with(result: sqlmine.Result, column: str | None) -> sqlmine.Handle:
 
 
 def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
-    tell(_with_flags(result.describe()))
+    tell(with_flags(result.describe()))
     if not (has_rules and printer.as_table) or printer.order_by:
         printer.show(_rules_with(result, printer.order_by) if has_rules else result.itemsets)
         return
@@ -191,7 +165,7 @@ def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
 def profile(source: str, format: str = "table", **arguments: Any) -> None:
     """Show the baskets of SOURCE, and how many itemsets each support would give."""
     found = sqlmine.profile(source, **arguments)
-    tell(_with_flags(found.describe()))
+    tell(with_flags(found.describe()))
     print_profile(found, format)
 
 
@@ -245,7 +219,7 @@ def _view(
     **output: Any,
 ) -> None:
     printer = Printer.take(output, con)
-    with _open(name, con, printer.output) as result:
+    with sqlmine.open(name, con) as result:
         printer.show(rows(result), where)
 
 
@@ -295,7 +269,7 @@ def _apply(
     **arguments: Any,
 ) -> None:
     printer = Printer.take(arguments, arguments.get("source", ""))
-    with _open(name, con, printer.output, memory_limit) as result:
+    with sqlmine.open(name, con, memory_limit=memory_limit) as result:
         with warnings.catch_warnings(
             record=True, action="always", category=sqlmine.SqlmineWarning
         ) as said:
@@ -312,7 +286,7 @@ def _apply(
 def report(name: str, con: str, output: Path | None = None, title: str | None = None) -> None:
     """Write the stored result NAME as one HTML file that opens offline."""
     output = output or Path(Path(f"{name}.html").name)
-    with _open(name, con, output) as result:
+    with sqlmine.open(name, con) as result:
         result.report(output, title=title)
     tell(f"Wrote {output}.")
 

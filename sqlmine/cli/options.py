@@ -19,7 +19,7 @@ def fraction(text: str) -> float:
         # In decimal, because 7 / 100 and 0.07 can be different floats.
         return float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
     except InvalidOperation:
-        raise ValueError(f"{text!r} is not a fraction such as 0.01 or 1%.") from None
+        raise click.BadParameter(f"{text!r} is not a fraction such as 0.01 or 1%.") from None
 
 
 def character(text: str) -> str:

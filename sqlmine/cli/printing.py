@@ -1,11 +1,9 @@
 """What a command prints. Users' text never reaches the terminal as control characters."""
 
-import glob
 import json
 import logging
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,11 +14,13 @@ from typing import Any, Self
 import click
 import pyarrow as pa
 
-from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.errors import UsageError
+from sqlmine.folders import temporary_folder
 from sqlmine.profiling import Profile
 from sqlmine.results.display import brief, cell, is_number
 from sqlmine.results.export import check_target
 from sqlmine.results.handle import Handle
+from sqlmine.results.inputs import check_not_input
 
 _TABLE_ROWS = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -66,7 +66,7 @@ class Printer:
             if printer.format == "table":
                 raise UsageError("A table is for the terminal. Leave out --format or --output.")
             check_target(printer.output, printer.format)
-            inputs = [source] + [arguments.get(name, "") for name in ("con", "into")]
+            inputs = [source] + [arguments.get(name) for name in ("con", "into", "where")]
             inputs += ["/dev/stdin"] if source == "-" else []
             check_not_input(printer.output, inputs)
         return printer
@@ -87,26 +87,13 @@ class Printer:
         elif self.as_table:
             print_table(chosen.to_arrow(), [*brief(rows.columns), str(self.order_by).lower()])
         else:
-            with tempfile.TemporaryDirectory(prefix="sqlmine-") as folder:
-                path = Path(folder, "rows")
+            with temporary_folder() as folder:
+                path = folder / "rows"
                 chosen.write(path, self.format)
                 with path.open(encoding="utf-8", newline="") as file:
                     for block in iter(partial(file.read, 1 << 20), ""):
                         sys.stdout.buffer.write(printable(block).encode())
                 sys.stdout.buffer.flush()
-
-
-def check_not_input(output: Path, inputs: list[str]) -> None:
-    matches = [path for name in inputs for path in glob.glob(name, recursive=True)]  # noqa: PTH207
-    if any(_same_file(output, path) for path in inputs + matches):
-        raise SqlmineError(f"{output} is the input. Choose another --output.")
-
-
-def _same_file(output: Path, other: str) -> bool:
-    try:
-        return output.samefile(Path(other).expanduser())
-    except (OSError, ValueError):  # one of them is no file
-        return False
 
 
 def print_profile(profile: Profile, format: str) -> None:

@@ -4,13 +4,16 @@ import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyarrow as pa
 
 from sqlmine.dialect import Dialect
-from sqlmine.errors import listing
+from sqlmine.engines.sharing import Shared, shared_by
+from sqlmine.errors import DatabaseError, listing
+from sqlmine.masking import masked
+from sqlmine.messages import message
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -24,6 +27,10 @@ BATCH_ROWS = 1 << 17
 OWNED = "Made by sqlmine"
 
 log = logging.getLogger("sqlmine.sql")
+
+
+def log_statement(sql: str) -> None:
+    log.debug("%s;\n", masked(sql) if log.isEnabledFor(logging.DEBUG) else sql)
 
 
 class Column(NamedTuple):
@@ -54,13 +61,24 @@ class Function(NamedTuple):
 class Reader(ABC):
     """A connection that rows can be read from."""
 
+    shared: Shared
+
+    @contextmanager
+    def own_turn(self) -> Iterator[None]:
+        """A block in which no other thread's call uses this connection."""
+        with self.shared.turn():
+            yield
+
     @abstractmethod
     def identifier(self, *parts: str) -> str:
         """A name, quoted."""
 
     @abstractmethod
-    def find_table(self, name: str) -> tuple[str, bool] | None:
-        """The table or view of that name as SQL, and whether it may be a view."""
+    def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
+        """The table or view of that name as SQL, and whether it may be a view.
+
+        Some warehouses show a partitioned table only to a query that has the user's condition.
+        """
 
     @abstractmethod
     def table_hint(self) -> str:
@@ -91,15 +109,33 @@ class Engine(Dialect, Reader):
     distributed = False  # whether Python functions run where its rows are
     slowness = 1.0  # of Apriori, beside DuckDB's
 
+    def __init__(self, dialect: str, con: Any) -> None:
+        super().__init__(dialect)
+        self.con, self.shared = con, shared_by(con)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Every public call runs in this block, so that calls on one connection take turns."""
+        with ExitStack() as turns:
+            # In one order, or two threads could each hold the connection that the other awaits.
+            for reader in sorted(filter(None, [self, self.origin]), key=lambda r: id(r.shared)):
+                turns.enter_context(reader.own_turn())
+            yield
+
+    def drop_abandoned(self) -> None:
+        while self.shared.abandoned:
+            with suppress(DatabaseError):  # a view of the caller's depends on it
+                self.drop(self.shared.abandoned[0])
+            self.shared.abandoned.popleft()
+
     def count(self, relation: str) -> int:
         return int(self.rows(self.render("results/count", relation=relation))[0]["count"])
 
     def table_hint(self) -> str:
         names = sorted(self.objects(self.schema([])))
         if not names:
-            return (
-                "For a table, pass its database as con." if self.in_process else "No table is here."
-            )
+            pass_con = message("For a table, pass its database as `con`.")
+            return pass_con if self.in_process else "No table is here."
         return f"Tables here: {listing(names)}."
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
@@ -119,6 +155,25 @@ class Engine(Dialect, Reader):
 
     def require_scratch(self) -> None:
         """Refuse a connection on which no temporary table can be made."""
+
+    @contextmanager
+    def one_session(self, leaves_objects: bool) -> Iterator[None]:
+        """A block whose statements see each other's temporary objects.
+
+        With `leaves_objects`, later calls must see them too.
+        """
+        yield
+
+    def allow_writing(self) -> None:
+        """Prepare a database that sqlmine opened only to read for a change to a stored result."""
+
+    def definitions(self) -> dict[str, str]:
+        """The SQL of those views and macros that could read local files, by name."""
+        return {}
+
+    def files(self) -> list[str]:
+        """The local files that hold the database."""
+        return []
 
     def name_in_view(self, schema: Schema, name: str) -> str:
         """How a stored view refers to a table beside it."""

@@ -11,20 +11,21 @@ import duckdb
 
 from sqlmine.engines.base import Engine, Reader
 from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.duckdb_files import DuckDBFile
 from sqlmine.errors import SqlmineError, UsageError
 
 Connection = Any  # a connection, a session, a URL, the path of a DuckDB file, or None
 Access = Literal["open", "read", "create"]  # a stored result; a source; room for a new result
 
 _URL = re.compile(r"([a-z][\w.-]+)(\+\w+)?://", re.IGNORECASE)
-_EXTRAS = {"psycopg": "'sqlmine[postgres]'", "py4j": "'sqlmine[spark]'"}
+_EXTRAS = {"psycopg": "'sqlmine[postgres]'", "pyspark": "'sqlmine[spark]'"}
 
 
 @contextmanager
 def connect(
     con: Connection, access: Access, memory: int | None = None, into: Connection = None
 ) -> Iterator[Engine]:
-    """An engine that stays open for the result, unless the block fails."""
+    """An engine whose turn it is. It stays open for the result, unless the block fails."""
     if into is not None and not _is_duckdb(into):
         raise UsageError("into is a DuckDB connection, or the path of a DuckDB file.")
     if con is None or (into is not None and _same_file(con, into)):
@@ -38,11 +39,13 @@ def connect(
             engine.origin, opened = opened, engine
         if access == "open" and engine.origin:
             raise UsageError(
-                "sqlmine keeps results in DuckDB, PostgreSQL and Spark, and this connection is "
-                "only read. Pass the file that was into, a psycopg 3 connection or a URL."
+                "sqlmine keeps results in DuckDB, PostgreSQL 15 or later and Spark, and this "
+                "connection is only read. Pass the file that was into, a psycopg 3 connection or "
+                "a URL."
             )
-        engine.require_idle()
-        yield engine
+        with engine.turn():
+            engine.require_idle()
+            yield engine
     except BaseException:
         opened.close()
         raise
@@ -64,17 +67,18 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
     scheme = url[1].lower() if url else None
     try:
         if scheme in ("postgres", "postgresql") or comes_from(con, "psycopg"):
-            from sqlmine.engines.postgres import Postgres
+            from sqlmine.engines.postgres.connecting import open_postgres
 
-            return Postgres.at(f"postgresql://{con[url.end() :]}") if url else Postgres.on(con)
+            return open_postgres(f"postgresql://{con[url.end() :]}" if url else con)
         if scheme == "spark" or (comes_from(con, "pyspark") and hasattr(con, "catalog")):
+            _require_spark_4()
             from sqlmine.engines.spark import Spark
 
             return Spark.at(con, memory) if url else Spark(con, memory)
-        from sqlmine.engines.drivers import Adbc, DbApi, SqlAlchemy
-
         if url or comes_from(con, "sqlalchemy"):
-            return SqlAlchemy.at(con) if url else SqlAlchemy(con)
+            from sqlmine.engines.sqlalchemy import open_sqlalchemy
+
+            return open_sqlalchemy(con)
     except ModuleNotFoundError as error:
         wanted = _EXTRAS.get(str(error.name), error.name)
         raise SqlmineError(
@@ -85,7 +89,19 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
             "con is a database connection, a SparkSession, a URL or the path of a DuckDB file; "
             f"got {type(con).__name__}."
         )
+    from sqlmine.engines.drivers import Adbc, DbApi
+
     return Adbc(con) if hasattr(con, "adbc_get_info") else DbApi(con)
+
+
+def _require_spark_4() -> None:
+    import pyspark
+
+    if int(pyspark.__version__.partition(".")[0]) < 4:
+        raise SqlmineError(
+            f"sqlmine needs Spark 4 or later, and this is {pyspark.__version__}. Upgrade it, or "
+            "write the lines as Parquet and mine that folder."
+        )
 
 
 def _is_duckdb(con: Connection) -> bool:
@@ -110,24 +126,4 @@ def _duckdb(con: Connection, access: Access, memory: int | None) -> DuckDB:
         return DuckDB(con, owned=False)
     if con is None or con == ":memory:":
         return DuckDB.private(memory)
-    config = {"memory_limit": f"{memory}B"} if memory else {}
-    return DuckDB(_open_file(Path(con).expanduser(), access, config), owned=True)
-
-
-def _open_file(path: Path, access: Access, config: dict[str, Any]) -> duckdb.DuckDBPyConnection:
-    if access != "create" and not path.exists():
-        raise SqlmineError(f"There is no database file {path}. Check the path.")
-    if path.is_file():
-        with suppress(OSError), path.open("rb") as file:
-            if file.read(6) == b"SQLite":
-                raise SqlmineError(f"{path} is an SQLite file. Give it as sqlite:///{path}")
-    try:
-        with suppress(duckdb.ConnectionException):  # this process has it open, with its own limit
-            return duckdb.connect(path, config=config)
-        return duckdb.connect(path)
-    except duckdb.Error as error:
-        # Other readers, or the file's permissions, may leave only reading.
-        for settings in (config, {}) if access != "create" else ():
-            with suppress(duckdb.Error):
-                return duckdb.connect(path, read_only=True, config=settings)
-        raise SqlmineError(f"Cannot open the database {path}. {error}") from error
+    return DuckDBFile(Path(con).expanduser(), writes=access == "create", memory=memory)

@@ -1,34 +1,51 @@
-"""Connections that have no engine of their own: DB-API, ADBC and SQLAlchemy. They are only read."""
+"""DB-API and ADBC connections, which have no engine of their own and are only read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import product
 from operator import itemgetter
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pyarrow as pa
 
-from sqlmine.engines.base import Consumer, Reader, T, log
+from sqlmine.engines.base import Consumer, Reader, T, log_statement
+from sqlmine.engines.sharing import shared_by
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.masking import as_cause
 from sqlmine.quoting import identifier, spellings
 
 _FETCHED_ROWS = 500  # so few die before the garbage collector looks at them
 _BATCH_ROWS = 30_000
-_IDLE = 0
-_BACKTICKS = ("mysql", "mariadb", "bigquery", "databricks")
+_MYSQL = ("mysql", "mariadb")
+_BACKTICKS = (*_MYSQL, "bigquery", "databricks")
 _POSTGRES = ("postgres", "psycopg", "pg8000", "redshift")
+# How sqlite3 and Redshift's driver, pg8000, and Oracle's say that a transaction is open.
+_TRANSACTION_FLAGS = ("in_transaction", "_in_transaction", "transaction_in_progress")
+_ODBC_DBMS_NAME = 17
+_REDSHIFT_VERSION = 80002
 
 
 class DbApi(Reader):
-    def __init__(self, con: Any) -> None:
-        self._con, self._last_error = con, ""
-        vendor = self._vendor().lower()
+    def __init__(self, con: Any, owned: bool = False) -> None:
+        self._con, self._owned, self._last_error = con, owned, ""
+        # A pool lends a wrapper, whose methods are still those of the driver's own connection.
+        self._unwrapped = getattr(getattr(con, "commit", None), "__self__", con)
+        self.shared = shared_by(self._unwrapped)
+        with self.own_turn():
+            vendor = self._vendor().lower()
         self._quotes = "``" if any(name in vendor for name in _BACKTICKS) else '""'
+        self._is_mysql = any(name in vendor for name in _MYSQL)
         self._errors_abort = any(name in vendor for name in _POSTGRES)
+        # Redshift has none, and asking for one would abort the transaction. It poses as 8.0.
+        version = getattr(getattr(con, "info", None), "server_version", None)
+        is_redshift = "redshift" in vendor or version == _REDSHIFT_VERSION
+        self._has_savepoints = self._errors_abort and not is_redshift
 
     def _vendor(self) -> str:
-        return " ".join(kind.__module__ for kind in type(self._con).__mro__)
+        if hasattr(self._con, "getinfo"):
+            return str(self._con.getinfo(_ODBC_DBMS_NAME))
+        return " ".join(kind.__module__ for kind in type(self._unwrapped).__mro__)
 
     @contextmanager
     def _cursor(self, sql: str) -> Iterator[Any]:
@@ -46,11 +63,12 @@ class DbApi(Reader):
     def identifier(self, *parts: str) -> str:
         return identifier(*parts, quotes=self._quotes)
 
-    def find_table(self, name: str) -> tuple[str, bool] | None:
+    def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
         errors = []
-        for parts in spellings(name):
+        conditions = ["1 = 0", f"(\n{where}\n) and 1 = 0"] if where else ["1 = 0"]
+        for condition, parts in product(conditions, spellings(name)):
             try:
-                self.arrow(f"select * from {self.identifier(*parts)} where 1 = 0")
+                self.arrow(f"select * from {self.identifier(*parts)} where {condition}")
                 return self.identifier(*parts), True
             except DatabaseError as error:
                 errors.append(str(error).partition("\n")[0])
@@ -84,7 +102,7 @@ class DbApi(Reader):
 
     @contextmanager
     def _reading(self, select: str) -> Iterator[Any]:
-        log.debug("%s;\n", select)
+        log_statement(select)
         try:
             with self._shielded(), self._cursor(select) as cursor:
                 yield cursor
@@ -94,15 +112,42 @@ class DbApi(Reader):
             message = str(getattr(error, "orig", error)).strip()
             if "[SQLite] Type mismatch" in message:
                 message += ". ADBC takes the types of the first rows; pass a sqlite3 connection."
-            raise DatabaseError(message) from error
+            raise DatabaseError(message) from as_cause(error)
 
     @contextmanager
     def _shielded(self) -> Iterator[None]:
+        """End a transaction that the block begins, and spare one of the caller's."""
+        if self._in_transaction():
+            with self._in_savepoint():
+                yield
+        else:
+            try:
+                yield
+            finally:
+                self._roll_back()
+
+    def _in_transaction(self) -> bool:
+        """True also if the driver cannot tell, as a rollback might then lose the caller's work."""
+        if self._is_mysql:  # its drivers miss the transactions that a SELECT begins
+            try:
+                self._command("set transaction read only")  # only allowed between transactions
+            except Exception:
+                return True
+            return False
+        if hasattr(getattr(self._unwrapped, "info", None), "transaction_status"):  # psycopg
+            return bool(self._unwrapped.info.transaction_status)
+        flags = (getattr(self._unwrapped, name, None) for name in _TRANSACTION_FLAGS)
+        return next((flag for flag in flags if isinstance(flag, bool)), True)
+
+    def _roll_back(self) -> None:
+        with suppress(Exception):  # it is in autocommit, or lost
+            self._con.rollback()
+
+    @contextmanager
+    def _in_savepoint(self) -> Iterator[None]:
         """In PostgreSQL an error of ours would abort the caller's transaction."""
         with ExitStack() as after:
-            if getattr(self._con, "get_transaction_status", lambda: None)() == _IDLE:
-                after.callback(self._con.rollback)  # psycopg2 would stay in a transaction
-            elif self._errors_abort:
+            if self._has_savepoints:
                 with suppress(Exception):  # in autocommit there is no transaction to shield
                     self._command("savepoint sqlmine")
                     after.callback(self._command, "release savepoint sqlmine")
@@ -110,21 +155,32 @@ class DbApi(Reader):
             yield
 
     def close(self) -> None:
-        """The connection is the caller's."""
+        if self._owned:
+            self._con.close()
 
 
 class Adbc(DbApi):
     def require_idle(self) -> None:
         if self._errors_abort:
-            with self._cursor("select txid_current_if_assigned()") as cursor:
-                if cursor.fetchall()[0][0] is not None:
-                    raise SqlmineError(
-                        "The ADBC connection has uncommitted changes, which a failed statement "
-                        "would lose. Call commit() or rollback() first."
-                    )
+            with self._reading("select txid_current_if_assigned()") as cursor:
+                has_written = cursor.fetchall()[0][0] is not None
+            if has_written:
+                raise SqlmineError(
+                    "The ADBC connection has uncommitted changes, which a failed statement "
+                    "would lose. Call commit() or rollback() first."
+                )
 
     def _vendor(self) -> str:
-        return str(self._con.adbc_get_info().get("vendor_name"))
+        with ExitStack() as after:
+            if not self._in_transaction():
+                after.callback(self._roll_back)
+            return str(self._con.adbc_get_info().get("vendor_name"))
+
+    def _in_transaction(self) -> bool:
+        with suppress(Exception):  # ADBC has no such option for all drivers
+            status = self._con.adbc_connection.get_option("adbc.postgresql.transaction_status")
+            return bool(status != "idle")
+        return True
 
     def _batches(self, cursor: Any) -> Iterator[pa.RecordBatch]:
         held: list[pa.RecordBatch] = []  # a driver's batches may be too small to scan quickly
@@ -136,73 +192,14 @@ class Adbc(DbApi):
         yield from held
 
     @contextmanager
-    def _shielded(self) -> Iterator[None]:
+    def _in_savepoint(self) -> Iterator[None]:
         """After an error the PostgreSQL driver takes no statement, so a savepoint cannot help."""
         try:
             yield
         except BaseException:
             if self._errors_abort:
-                with suppress(Exception):  # in autocommit there is nothing to roll back
-                    self._con.rollback()
+                self._roll_back()
             raise
-
-
-class SqlAlchemy(DbApi):
-    """An engine, a connection or a session. SQLAlchemy knows how each driver streams."""
-
-    _owned = False
-
-    def __init__(self, con: Any) -> None:
-        super().__init__(con.connection() if hasattr(con, "get_bind") else con)
-        preparer = self._con.dialect.identifier_preparer
-        self._quotes = preparer.initial_quote + preparer.final_quote
-        self._errors_abort &= not self._is_engine()
-
-    @classmethod
-    def at(cls, url: str) -> Self:
-        import sqlalchemy
-
-        try:
-            reader = cls(sqlalchemy.create_engine(url))
-        except (sqlalchemy.exc.ArgumentError, ValueError):  # its message may quote the password
-            scheme = url.partition(":")[0]
-            raise SqlmineError(
-                f"SQLAlchemy cannot read this {scheme} URL. Check it, and install its dialect."
-            ) from None
-        address = reader._con.url
-        if address.get_backend_name() == "sqlite" and not Path(address.database or "").is_file():
-            raise SqlmineError(f"There is no database file {address.database}. Check the path.")
-        reader._owned = True
-        return reader
-
-    def _is_engine(self) -> bool:
-        return hasattr(self._con, "raw_connection")
-
-    def _vendor(self) -> str:
-        return str(self._con.dialect.name)
-
-    @contextmanager
-    def _shielded(self) -> Iterator[None]:
-        if self._is_engine() or self._con.in_transaction():
-            with super()._shielded():
-                yield
-        else:
-            with self._con.begin():  # or the connection would be left in a transaction
-                yield
-
-    @contextmanager
-    def _cursor(self, sql: str) -> Iterator[Any]:
-        with ExitStack() as stack:
-            con = stack.enter_context(self._con.connect()) if self._is_engine() else self._con
-            options = {"no_parameters": True, "stream_results": "savepoint sqlmine" not in sql}
-            yield stack.enter_context(con.exec_driver_sql(sql, execution_options=options))
-
-    def _names(self, cursor: Any) -> list[str]:
-        return list(cursor.keys())
-
-    def close(self) -> None:
-        if self._owned:
-            self._con.dispose()
 
 
 def _plain(column: pa.Array) -> pa.Array:
@@ -224,11 +221,13 @@ def _fetch(cursor: Any, width: int) -> list[list[Any]]:
     return columns
 
 
-def _array(cells: Sequence[Any], if_mixed: Any) -> pa.Array:
-    try:
-        return pa.array(cells)
-    except (pa.ArrowException, OverflowError):
-        return pa.array([None if cell is None else if_mixed(cell) for cell in cells])
+def _array(cells: Sequence[Any], if_mixed: Callable[[Any], object]) -> pa.Array:
+    with suppress(pa.ArrowException, OverflowError):
+        return pa.array(cells, from_pandas=True)  # NaN is missing; Arrow's decimals have none
+    if set(map(type, cells)) <= {int, type(None)}:  # beyond 63 bits, as BIGINT UNSIGNED can be
+        with suppress(pa.ArrowException, OverflowError):
+            return pa.array(cells, pa.uint64())
+    return pa.array([None if cell is None else if_mixed(cell) for cell in cells])
 
 
 def _refuse(name: str, _: object) -> None:

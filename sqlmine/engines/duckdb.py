@@ -1,11 +1,8 @@
 """DuckDB as an engine."""
 
 import re
-import secrets
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, Self
 
 import duckdb
@@ -23,11 +20,13 @@ from sqlmine.engines.base import (
     Schema,
     T,
     kind_of,
-    log,
+    log_statement,
     no_schema,
 )
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.folders import Folder
 from sqlmine.interrupts import run_all
+from sqlmine.masking import as_cause
 from sqlmine.quoting import spellings
 
 _KINDS: dict[Kind, str] = {
@@ -39,6 +38,7 @@ _KINDS: dict[Kind, str] = {
     "list": "list|array",
     "nested": "struct|map|union|variant|json",
 }
+_NOT_IN_ARROW = re.compile(r"(UHUGEINT|BIGNUM|BIT|TIME WITH TIME ZONE)\b")
 _STATE = """select
     txid_current() as transaction,
     current_setting('threads') as threads,
@@ -53,11 +53,10 @@ class DuckDB(Engine):
     in_process = True
 
     def __init__(self, con: duckdb.DuckDBPyConnection, owned: bool) -> None:
-        super().__init__("duckdb")
-        self.con = con
+        super().__init__("duckdb", con)
         self._owned = owned
+        self._spill: Folder | None = None
         self._in_transaction = False
-        self._views: set[str] = set()
         self._state: Row = {}
         self._lent: dict[str, object] = {}
         if owned:
@@ -66,13 +65,18 @@ class DuckDB(Engine):
     @classmethod
     def private(cls, memory: int | None = None) -> Self:
         # By default DuckDB would spill into the working directory.
-        spill = Path(tempfile.gettempdir(), f"sqlmine-{secrets.token_hex(8)}")
-        config: dict[str, Any] = {"memory_limit": f"{memory}B"} if memory else {}
-        return cls(duckdb.connect(config=config | {"temp_directory": str(spill)}), owned=True)
+        config: dict[str, Any] = {"temp_directory": ""}
+        spill = None
+        with suppress(OSError):  # with no folder to write to, it must fit in memory
+            spill = Folder()
+            config["temp_directory"] = str(spill.path)
+        engine = cls(duckdb.connect(config=config | memory_setting(memory)), owned=True)
+        engine._spill = spill
+        return engine
 
     def _run(self, sql: str, action: Callable[[str], T]) -> T:
         """The one path of all SQL."""
-        log.debug("%s;\n", sql)
+        log_statement(sql)
         with _translated():
             self._register_for(sql)
             if sql in _INSTANT:
@@ -86,7 +90,7 @@ class DuckDB(Engine):
         """
         for name, data in self._lent.items():
             if name in sql:
-                self._views.add(name)
+                self.shared.views.add(name)
                 self.con.register(name, data)
 
     def rows(self, sql: str) -> list[Row]:
@@ -97,11 +101,27 @@ class DuckDB(Engine):
         return self._run(sql, fetch)
 
     def arrow(self, select: str) -> pa.Table:
-        return self._run(select, lambda sql: self.con.sql(sql).to_arrow_table())
+        def fetch(sql: str) -> pa.Table:
+            table = self._for_arrow(sql).to_arrow_table()
+            odd = [name for name in table.column_names if _has_infinite_dates(table, name)]
+            return self._for_arrow(sql, odd).to_arrow_table() if odd else table
+
+        return self._run(select, fetch)
+
+    def _for_arrow(self, select: str, as_text: Collection[str] = ()) -> duckdb.DuckDBPyRelation:
+        """Values that Arrow would change go as text."""
+        relation = self.con.sql(select)
+        casts = [
+            f"cast({self.identifier(name)} as varchar{'[]' * type_.count('[')})"
+            f" as {self.identifier(name)}"
+            for name, type_ in zip(relation.columns, map(str, relation.types), strict=True)
+            if name in as_text or _NOT_IN_ARROW.match(type_)
+        ]
+        return relation.project(f"* replace ({', '.join(casts)})") if casts else relation
 
     def stream(self, select: str, consume: Consumer[T]) -> T:
         def read(sql: str) -> T:
-            with self.con.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
+            with self._for_arrow(sql).to_arrow_reader(BATCH_ROWS) as reader:
                 return consume(reader)
 
         return self._run(select, read)
@@ -121,7 +141,7 @@ class DuckDB(Engine):
                 for name, type_ in described
             ]
 
-    def find_table(self, name: str) -> tuple[str, bool] | None:
+    def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
         for parts in spellings(name)[:2]:
             table = self.identifier(*parts)
             # A plain SELECT would also try to read a file or a Python variable of that name.
@@ -147,13 +167,14 @@ class DuckDB(Engine):
         self._lent[name] = data
 
     def view(self, name: str, select: str) -> None:
-        self._views.add(name)
+        self.shared.views.add(name)
         self.rows(f"create temp view if not exists {name} as\n{select}")
 
     def drop(self, name: str) -> None:
-        if self._lent.pop(name, None) is not None and name not in self._views:
+        if self._lent.pop(name, None) is not None and name not in self.shared.views:
             return
-        self.rows(f"drop {'view' if name in self._views else 'table'} if exists temp.{name}")
+        self.rows(f"drop {'view' if name in self.shared.views else 'table'} if exists temp.{name}")
+        self.shared.views.discard(name)
 
     def require_idle(self) -> None:
         # Outside a transaction each statement gets a new id. A probe with BEGIN would abort one.
@@ -188,6 +209,14 @@ class DuckDB(Engine):
         sql = self.render("dialects/duckdb/objects", qualifiers=schema[:2])
         return {row["name"].lower(): (row["kind"], row["comment"]) for row in self.rows(sql)}
 
+    def definitions(self) -> dict[str, str]:
+        found = self.rows(self.render("dialects/duckdb/definitions"))
+        return {row["name"]: row["definition"] for row in found}
+
+    def files(self) -> list[str]:
+        found = self.rows("select path from duckdb_databases() where path is not null")
+        return [row["path"] for row in found]
+
     def name_in_view(self, schema: Schema, name: str) -> str:
         return self.identifier(name)  # so that the view survives a rename of the file
 
@@ -213,6 +242,28 @@ class DuckDB(Engine):
             self.origin.close()
         if self._owned:
             self.con.close()
+        if self._spill:
+            self._spill.remove()
+
+
+def memory_setting(memory: int | None) -> dict[str, Any]:
+    return {"memory_limit": f"{memory}B"} if memory else {}
+
+
+def _has_infinite_dates(table: pa.Table, name: str) -> bool:
+    """Or others that are beyond Python's."""
+    at = table.column_names.index(name)
+    is_list = pa.types.is_list(table[at].type)
+    type_ = table[at].type.value_type if is_list else table[at].type
+    if not (pa.types.is_date(type_) or pa.types.is_timestamp(type_)):
+        return False
+    import pyarrow.compute as pc
+
+    try:
+        pc.min_max(pc.list_flatten(table[at]) if is_list else table[at]).as_py()
+    except (OverflowError, ValueError):
+        return True
+    return False
 
 
 @contextmanager
@@ -225,4 +276,4 @@ def _translated() -> Iterator[None]:
         raise
     except (duckdb.Error, pa.ArrowException, OSError) as error:
         # What follows the message quotes our SQL, which the user did not write.
-        raise DatabaseError(re.split(r"\n+LINE \d+:", str(error))[0].strip()) from error
+        raise DatabaseError(re.split(r"\n+LINE \d+:", str(error))[0].strip()) from as_cause(error)

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import reduce
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import pyarrow as pa
 from py4j.protocol import Py4JError
@@ -34,10 +34,12 @@ from sqlmine.engines.base import (
     Schema,
     T,
     kind_of,
-    log,
+    log_statement,
     no_schema,
 )
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.masking import as_cause
+from sqlmine.messages import message
 from sqlmine.quoting import spellings
 
 TASK_MEMORY = 10**9  # for one shard's tree, unless memory_limit says otherwise
@@ -58,9 +60,11 @@ class Spark(Engine):
     distributed = True
 
     def __init__(self, session: SparkSession, memory: int | None = None) -> None:
-        super().__init__("spark")
-        self.con, self._memory = session, memory
-        self._checkpoints: dict[str, list[DataFrame]] = {}
+        super().__init__("spark", session)
+        self._memory = memory
+        self._checkpoints = cast(
+            dict[str, list[DataFrame]], self.shared.remembered.setdefault("checkpoints", {})
+        )
 
     @classmethod
     def at(cls, url: str, memory: int | None) -> Self:
@@ -71,7 +75,7 @@ class Spark(Engine):
             )
 
     def _frame(self, sql: str) -> DataFrame:
-        log.debug("%s;\n", sql)
+        log_statement(sql)
         return self.con.sql(sql)
 
     def rows(self, sql: str) -> list[Row]:
@@ -91,7 +95,7 @@ class Spark(Engine):
             types = self.con.sql(f"select * from (\n{select}\n) as described").dtypes
         return [Column(name, type_, kind_of(_KINDS, type_)) for name, type_ in types]
 
-    def find_table(self, name: str) -> tuple[str, bool] | None:
+    def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
         for parts in spellings(name)[:2]:
             with _translated(), suppress(AnalysisException):
                 if self.con.catalog.tableExists(self.identifier(*parts)):
@@ -173,6 +177,14 @@ class Spark(Engine):
             for frame in self._checkpoints.pop(name, []):
                 # The RDD's own unpersist would log a warning for every scratch table.
                 self.con.sparkContext._jsc.sc().unpersistRDD(_rdd(frame).id(), False)
+                self._delete_files(_rdd(frame).getCheckpointFile())
+
+    def _delete_files(self, checkpoint_folder: Any) -> None:
+        """By default Spark never removes a checkpoint in shared storage."""
+        if checkpoint_folder.isDefined():
+            java: Any = self.con._jvm
+            path = java.org.apache.hadoop.fs.Path(checkpoint_folder.get())
+            path.getFileSystem(self.con._jsc.hadoopConfiguration()).delete(path, True)
 
     def require_scratch(self) -> None:
         if not hasattr(self.con, "_jsparkSession"):
@@ -289,8 +301,13 @@ def _translated() -> Iterator[None]:
         text = str(error)
         if missing := re.search(r"No module named '(\w+)", text):
             raise DatabaseError(
-                f"The executors' Python has no module {missing[1]}. Install sqlmine there, point "
-                'PYSPARK_PYTHON at it, or pass algorithm="apriori", which needs only SQL.'
+                message(
+                    "The executors' Python has no module {module}. Install sqlmine there, point "
+                    'PYSPARK_PYTHON at it, or pass `algorithm="apriori"`, which needs only SQL.',
+                    module=missing[1],
+                )
             ) from error
         # What follows the message is our SQL, its plan or a Java stack.
-        raise DatabaseError(re.split(r";\n|\n+== SQL|\n\tat ", text.strip())[0]) from error
+        raise DatabaseError(re.split(r";\n|\n+== SQL|\n\tat ", text.strip())[0]) from as_cause(
+            error
+        )

@@ -130,8 +130,9 @@ class Miner:
         return exact and self._found > self._goal.max_results
 
     def _raise_threshold(self, found: Families, keep: int) -> None:
-        best = np.concatenate([self._best, [found.counts, found.larger]], axis=1)
-        best = best[:, np.argsort(-best[0])]
+        counts, places = np.unique(np.append(self._best[0], found.counts), return_inverse=True)
+        itemsets = np.bincount(places, np.append(self._best[1], found.larger))
+        best = np.array([counts, itemsets], np.int64)[:, ::-1]
         fewer = int(np.searchsorted(np.cumsum(best[1]), keep))
         if fewer < best.shape[1]:
             min_count = max(self.limits.min_count, int(best[0, fewer]) + 1)

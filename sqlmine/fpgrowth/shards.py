@@ -23,6 +23,7 @@ from sqlmine.fpgrowth.loading import (
     second_scan,
 )
 from sqlmine.fpgrowth.tree import Paths, Tree
+from sqlmine.messages import message
 from sqlmine.workspace import Workspace
 
 _MAX_LINES = 2**31  # nodes are numbered in 32 bits
@@ -100,8 +101,11 @@ class Planner:
 
     def refusal(self) -> SqlmineError:
         return SqlmineError(
-            f"The baskets of one item are too many for FP-Growth in {self._memory:,} bytes. "
-            'Raise memory_limit, or pass algorithm="apriori", which spills to disk.'
+            message(
+                "The baskets of one item are too many for FP-Growth in {memory:,} bytes. "
+                'Raise `memory_limit`, or pass `algorithm="apriori"`, which spills to disk.',
+                memory=self._memory,
+            )
         )
 
 

@@ -1,6 +1,8 @@
 """The report: one HTML file with its data, styles and scripts inside."""
 
 import json
+import os
+import re
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -8,6 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from sqlmine.engines.base import Row
+from sqlmine.masking import masked
+from sqlmine.quoting import as_query
 from sqlmine.report import charts
 from sqlmine.report.excerpt import Excerpt
 
@@ -16,11 +21,33 @@ CHARTED_SEGMENTS = 12
 _ASSETS = Path(__file__).parent
 _SETTINGS = """min_support min_confidence min_lift top_k max_size max_antecedent max_consequent
     antecedent consequent exclude where max_basket_size levels across"""
+# The folders of a path that is a string in SQL.
+_QUOTED_FOLDERS = re.compile(
+    r"""(?<=['"])[^'"]*[/\\](?=[^'"/\\]*\.[a-z][\w.]*['"?])""", re.IGNORECASE
+)
+
+
+def _for_mailing(summary: Row) -> Row:
+    """Without secrets, and with files by their name alone: folders name people and machines."""
+    source, path = summary["source"], summary["reread_from"]
+    is_file = path and not as_query(path) and re.search(r"[/\\]", path)
+    # Of a glob, the folders that all its files share.
+    folder = re.split(r"[*?[]", source.rstrip("/\\"))[0] if is_file else ""
+    folder = re.sub(r"[^/\\]*$", "", folder)
+
+    def shown(text: str) -> str:
+        for spelling in (folder, os.path.expanduser(folder)):  # noqa: PTH111  (keeps the slash)
+            text = text.replace(spelling, "")
+        return _QUOTED_FOLDERS.sub("", masked(text))
+
+    where, notes = summary["where"], list(map(shown, summary["notes"]))
+    return summary | {"source": shown(source), "where": where and shown(where), "notes": notes}
 
 
 def render(excerpt: Excerpt, title: str | None) -> str:
     result, present = excerpt.result, excerpt.segments()
     features, runs = result.features, {run.get("segment", 1): run for run in result.runs}
+    summary = _for_mailing(result.summary)
     names = dict(zip(*(excerpt.items[c].to_pylist() for c in ("code", "name")), strict=True))
     segments = {
         number: ", ".join(
@@ -49,8 +76,8 @@ def render(excerpt: Excerpt, title: str | None) -> str:
     return environment.get_template("page.html").render(
         title=title or "What goes together",
         excerpt=excerpt,
-        summary=result.summary,
-        settings={name: result.summary[name] for name in _SETTINGS.split() if result.summary[name]},
+        summary=summary,
+        settings={name: summary[name] for name in _SETTINGS.split() if summary[name]},
         highlights=highlights.sort_by([(order, "descending")]).to_pylist(),
         names=names,
         segments=segments,

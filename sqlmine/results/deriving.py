@@ -6,6 +6,7 @@ from typing import TypedDict
 from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
 from sqlmine.errors import SqlmineError
+from sqlmine.messages import message
 from sqlmine.results.parts import Contents
 from sqlmine.results.summary import now
 from sqlmine.selection.choosing import Selection, choose, with_thresholds
@@ -33,7 +34,7 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
     check_keywords(changes, RuleSettings)
     stored, parts, features = result.summary, result.parts, result.features
     if stored["complete_from"] is None:
-        raise _mine_again("the counts of subsets, which a run with rules=False did not keep")
+        raise _mine_again(message("the counts of subsets, which `rules=False` did not keep"))
     given = bool({"min_support", "min_count"} & set(changes))
     threshold = {"min_support": None, "min_count": None} if given else {}
     settings = Settings.pick({**stored, "top_k": None, **threshold, **changes, "rules": True})
@@ -60,6 +61,8 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
         for text in absent_items(work, dictionary.name, item, added):
             raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
     chosen = choose(work, found, stored["baskets"], settings)
+    if not given:
+        _check_not_among_ties(work, result, chosen, settings)
     if features.sums:
         sums = work.store("details/kept_sums", chosen=chosen, columns=features.value_columns)
         chosen = replace(chosen, sums=sums, tables=[*chosen.tables, sums])
@@ -78,8 +81,32 @@ def _check_enough(stored: Row, settings: Settings, min_count: int) -> None:
         raise _mine_again(f"itemsets of more than {stored['max_size']} items, which are not stored")
     for name in ("antecedent", "consequent"):
         if stored[name] and not set(getattr(settings, name) or [None]) <= set(stored[name]):
-            raise _mine_again(f"itemsets beyond {name}={stored[name]}, which are not stored")
+            raise _mine_again(f"itemsets beyond the {name} {stored[name]}, which are not stored")
+
+
+def _check_not_among_ties(
+    work: Workspace, result: Contents, chosen: Selection, settings: Settings
+) -> None:
+    """Where top_k met vast ties, only enough rules from above them make a whole answer."""
+    tied = [row for row in result.runs if row["complete_from"] > row["min_count"]]
+    if tied and settings.top_k:
+        counted = work.rows("selection/rules_by_segment", chosen=chosen)
+        filled = {row["segment"] for row in counted if row["rules"] == settings.top_k}
+        tied = [row for row in tied if row.get("segment", 1) not in filled]
+    if tied:
+        raise SqlmineError(
+            message(
+                "That needs all the itemsets in exactly {count:,} baskets{of_segment}, which were "
+                "too many to store. Mine again with the new settings, or pass `min_count={above}` "
+                "for the rules above that count.",
+                count=max(row["min_count"] for row in tied),
+                of_segment=" of a segment" if result.features.by else "",
+                above=max(row["complete_from"] for row in result.runs),
+            )
+        )
 
 
 def _mine_again(needed: str) -> SqlmineError:
-    return SqlmineError(f"That needs {needed}. Mine again with the new settings.")
+    return SqlmineError(
+        message("That needs {needed}. Mine again with the new settings.", needed=needed)
+    )

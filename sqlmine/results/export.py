@@ -1,8 +1,10 @@
 """Writes rows to a file, whole or not at all."""
 
-import tempfile
+import os
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,8 +13,10 @@ import pyarrow as pa
 from sqlmine.engines.base import Engine
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.folders import temporary_folder
 from sqlmine.results.sheets import check_fits, write_sheet
 
+_ACCESS_LIST = "system.posix_acl_access"
 _ROWS = "exported_rows"
 FORMATS = ("csv", "json", "parquet", "xlsx")
 
@@ -32,6 +36,8 @@ def check_path(path: Path) -> Path:
         raise SqlmineError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
     if path.exists() and not path.is_file():
         raise SqlmineError(f"{path} is not a regular file. Give the name of a file to write.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise SqlmineError(f"{path} is read-only. Allow writing to it, or write elsewhere.")
     return path
 
 
@@ -39,10 +45,29 @@ def check_path(path: Path) -> Path:
 def replacing(path: Path) -> Iterator[Path]:
     """A draft beside the target, which takes its place in one step once it is whole."""
     path = path.resolve()
-    with tempfile.TemporaryDirectory(prefix=".sqlmine-", dir=path.parent) as folder:
-        draft = Path(folder, "draft")
+    with temporary_folder(path.parent) as folder:
+        draft = folder / "draft"
         yield draft
+        if path.exists():
+            _copy_access(path, draft)
         draft.replace(path)
+
+
+def _copy_access(earlier: Path, draft: Path) -> None:
+    """So that no one can read the new file who could not read the one that it replaces."""
+    was = earlier.stat()
+    mode = stat.S_IMODE(was.st_mode)
+    if sys.platform != "win32":
+        with suppress(OSError):  # only root may give a file away
+            os.chown(draft, was.st_uid, -1)
+        try:
+            os.chown(draft, -1, was.st_gid)
+        except OSError:
+            mode &= ~stat.S_IRWXG
+    draft.chmod(mode)
+    if sys.platform == "linux":
+        with suppress(OSError):  # it has none
+            os.setxattr(draft, _ACCESS_LIST, os.getxattr(earlier, _ACCESS_LIST))
 
 
 def export(engine: Engine, select: str, path: Path, format: str | None) -> None:

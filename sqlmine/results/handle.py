@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import pyarrow as pa
 
-from sqlmine.engines.base import Engine
-from sqlmine.errors import DatabaseError, SqlmineError, UsageError
+from sqlmine.errors import DatabaseError, SqlmineError, wrong_value
+from sqlmine.masking import masked
+from sqlmine.messages import message
 from sqlmine.results.display import html_table
 from sqlmine.results.export import export
-from sqlmine.results.stored import Place
+from sqlmine.results.owner import Owner
 from sqlmine.settings import check_count
 from sqlmine.workspace import temporary_name
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import polars
 
 _SHOWN = 10
+_EXACT_IN_A_FLOAT = 2**53
 _TIE_BREAKS = {
     "count": "desc",
     "antecedent": "asc",
@@ -36,29 +38,6 @@ _TIE_BREAKS = {
 class Answer(NamedTuple):
     select: str
     order: Sequence[str] = ()  # where the rows have a natural one, lowest first
-
-
-class Owner:
-    """Holds the temporary objects of one result, so that dropping it leaves nothing."""
-
-    def __init__(self, engine: Engine, names: list[str]) -> None:
-        self._engine = engine
-        self.names = names
-        self.dropped = False
-
-    @property
-    def engine(self) -> Engine:
-        if self.dropped:
-            raise SqlmineError("This result was dropped. Mine again to get a new one.")
-        return self._engine
-
-    def drop(self, place: Place | None) -> None:
-        self._engine.require_idle()
-        if place and not self.dropped:
-            place.drop()
-        while self.names:
-            self._engine.drop(self.names.pop())
-        self.dropped = True
 
 
 class Handle:
@@ -81,9 +60,9 @@ class Handle:
 
     def __str__(self) -> str:
         if not self._stored:
-            if self._name not in self._owner.names:
-                self._owner.names.append(self._name)
-            self._owner.engine.view(self._name, self._select)
+            with self._owner.turn() as engine, engine.one_session(leaves_objects=True):
+                self._owner.keep_for_sql(self._name)
+                engine.view(self._name, self._select)
         return self._name
 
     def __repr__(self) -> str:
@@ -91,11 +70,13 @@ class Handle:
 
     def _repr_html_(self, order_by: str | None = None) -> str:
         first = self if self._is_sorted and not order_by else self.top(_SHOWN, order_by)
-        rows = self._owner.engine.arrow(f"select * from {first._relation} as shown limit {_SHOWN}")
-        return html_table(rows, len(self))
+        with self._owner.turn() as engine:
+            rows = engine.arrow(f"select * from {first._relation} as shown limit {_SHOWN}")
+            return html_table(rows, len(self))
 
     def __len__(self) -> int:
-        return self._owner.engine.count(self._relation)
+        with self._owner.turn() as engine:
+            return engine.count(self._relation)
 
     @property
     def con(self) -> Any:
@@ -104,15 +85,16 @@ class Handle:
 
     @cached_property
     def columns(self) -> list[str]:
-        return [column.name for column in self._owner.engine.columns(self._select)]
+        with self._owner.turn() as engine:
+            return [column.name for column in engine.columns(self._select)]
 
     def to_arrow(self) -> pa.Table:
-        engine = self._owner.engine
-        return self._shortcut() if self._shortcut else engine.arrow(self._select)
+        with self._owner.turn() as engine:
+            return self._shortcut() if self._shortcut else engine.arrow(self._select)
 
     def to_pandas(self) -> "pandas.DataFrame":
         require("pandas")
-        return self.to_arrow().to_pandas()
+        return as_pandas(self.to_arrow())
 
     def to_polars(self) -> "polars.DataFrame":
         require("polars")
@@ -122,7 +104,10 @@ class Handle:
 
     def write(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write the rows to a file, whole or not at all. The path's ending picks the format."""
-        export(self._owner.engine, self._select, Path(path).expanduser(), format)
+        target = Path(path).expanduser()
+        with self._owner.turn() as engine:
+            self._owner.check_not_input(target)
+            export(engine, self._select, target, format)
 
     def top(
         self,
@@ -146,7 +131,7 @@ class Handle:
             order_by, ascending = self._order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
         if any(str(name).lower() not in by_name for name in wanted):
-            raise UsageError(f"order_by is one of {', '.join(self.columns)}; got {order_by!r}.")
+            raise wrong_value("order_by", f"one of {', '.join(self.columns)}", order_by)
         first = {by_name[name.lower()]: "asc" if ascending else "desc" for name in wanted}
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
         ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
@@ -155,18 +140,28 @@ class Handle:
             "results/top", relation=self._relation, where=where, order=order, n=n
         )
         if where:
-            engine.require_idle()
-            try:  # so that a mistake shows here, not at the first use
-                engine.columns(select)
-            except DatabaseError as error:
-                example = engine.macro("contains", "antecedent", "'tea'")
-                raise SqlmineError(
-                    f"where={where!r} is not a condition on these rows. {error}\nTheir columns: "
-                    f"{', '.join(self.columns)}. For arrays: {example}."
-                ) from error
+            self._check_condition(select, where)
         rows = Handle(self._owner, select, order=self._order)
         rows._is_sorted = True
         return rows
+
+    def _check_condition(self, select: str, where: str) -> None:
+        """So that a mistake shows in `top`, not at the first use of its rows."""
+        with self._owner.turn() as engine:
+            engine.require_idle()
+            try:
+                engine.columns(select)
+            except DatabaseError as error:
+                raise SqlmineError(
+                    message(
+                        "`where={where!r}` is not a condition on these rows. {error}\n"
+                        "Their columns: {columns}. For arrays: {example}.",
+                        where=masked(where),
+                        error=error,
+                        columns=", ".join(self.columns),
+                        example=engine.macro("contains", "antecedent", "'tea'"),
+                    )
+                ) from error
 
     @property
     def _relation(self) -> str:
@@ -175,21 +170,30 @@ class Handle:
 
 
 class AnswerHandle(Handle):
-    """The answer of one call, in a temporary table that lasts as long as its result."""
+    """The answer of one call, in a temporary table of its own."""
 
     def __init__(
         self, owner: Owner, table: str, order: Sequence[str] = (), select: str = ""
     ) -> None:
         super().__init__(owner, select or f"select * from {table}", order=order)
-        self._table, self._is_sorted = table, bool(select)
+        self._is_sorted = bool(select)
 
     def drop(self) -> None:
-        """Free the table sooner, as a service that asks again and again should."""
-        self._owner.engine.require_idle()
-        for name in (self._name, self._table):
-            if name in self._owner.names:
-                self._owner.engine.drop(name)
-                self._owner.names.remove(name)
+        """Free the table now."""
+        self._owner.drop()
+
+
+def as_pandas(table: pa.Table) -> "pandas.DataFrame":
+    """pandas makes floats of integers beside a NULL, which would round a long id."""
+    import pandas
+    import pyarrow.compute as pc
+
+    frame = table.to_pandas()
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        has_gaps = pa.types.is_integer(column.type) and 0 < column.null_count < len(column)
+        if has_gaps and max(map(abs, pc.min_max(column).as_py().values())) > _EXACT_IN_A_FLOAT:
+            frame[name] = pandas.array(column.to_pylist())
+    return frame
 
 
 def require(library: str) -> None:

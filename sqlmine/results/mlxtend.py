@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from sqlmine.engines.base import Engine
-from sqlmine.results.handle import Handle, require
+from sqlmine.results.handle import Handle, as_pandas, require
 from sqlmine.results.parts import Contents
 from sqlmine.results.stored import view_select
 
@@ -29,7 +29,7 @@ def mlxtend_frames(
 
 
 def _frame(table: "pyarrow.Table", sets: list[str]) -> "pandas.DataFrame":
-    frame = table.drop_columns(sets).to_pandas()
+    frame = as_pandas(table.drop_columns(sets))
     for name in sets:
         frame.insert(
             table.column_names.index(name), name, [*map(frozenset, table[name].to_pylist())]

@@ -12,15 +12,13 @@ def open(name: str, con: Connection, *, memory_limit: str | int | None = None) -
     """The result that is stored under this name."""
     with connect(con, "open", parse_memory(memory_limit)) as engine:
         place = Place.find(engine, name)
-        version = engine.rows(f"select format_version from {place.table('run')}")[0][
-            "format_version"
-        ]
-        if version > FORMAT_VERSION:
+        [summary] = engine.rows(f"select * from {place.table('run')} limit 1")
+        if (version := summary["format_version"]) > FORMAT_VERSION:
             raise SqlmineError(
                 f'The result "{name}" is in format {version}, and this sqlmine reads up to '
                 f"format {FORMAT_VERSION}. Upgrade sqlmine."
             )
-    return stored_result(place)
+    return stored_result(place, summary)
 
 
 def list_results(con: Connection, schema: str | None = None) -> list[str]:

@@ -1,11 +1,14 @@
 """What a result consists of, as relations with the columns of its stored tables."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
 from sqlmine.features import Features
+from sqlmine.masking import masked
+from sqlmine.messages import joined
 from sqlmine.quoting import Sql
-from sqlmine.results.summary import COLUMNS
+from sqlmine.results.summary import COLUMNS, without_secrets
 from sqlmine.rules.growing import Rules
 from sqlmine.rules.improvement import with_simpler_confidence
 from sqlmine.selection.choosing import Selection
@@ -33,21 +36,28 @@ class Contents(NamedTuple):
 
 def describe(result: Contents, itemsets: int, rules: int) -> str:
     row, by = result.summary, result.features.by
-    lowest, highest = (end(run["min_count"] for run in result.runs) for end in (min, max))
+    listed_from = "complete_from" if row["rules"] and row["complete_from"] else "min_count"
+    lowest, highest = (end(run[listed_from] for run in result.runs) for end in (min, max))
     counts = f"{lowest:,}" if lowest == highest else f"{lowest:,} to {highest:,}"
     kind = "" if row["kind"] == "frequent" else f"{row['kind']} "
     found = f"{itemsets:,} {kind}itemsets in at least {counts} baskets"
     if row["rules"]:
         found += f", {rules:,} rules at confidence {row['min_confidence']:g}"
-    read = f"{result.baskets:,} baskets and {row['distinct_items']:,} items in {row['source']}"
+    read = (
+        f"{result.baskets:,} baskets and {row['distinct_items']:,} items in {masked(row['source'])}"
+    )
     if by:
         read += f", in {len(result.runs):,} segments by {', '.join(by)}"
-    return "\n".join([read, f"{found} ({row['algorithm']})", *row["notes"]])
+    return joined("\n", [read, f"{found} ({row['algorithm']})", *row["notes"]])
 
 
 def stored_parts(work: Steps, chosen: Selection, summary: Row) -> dict[str, str]:
     """The rules lack `simpler_confidence`, which takes work that may never be needed."""
     sql, found = work.engine, chosen.found
+    summary = without_secrets(summary)
+    if chosen.rules and chosen.cut_short:
+        listed = sql.subquery("selection/above_ties", chosen=chosen, features=found.features)
+        chosen = replace(chosen, itemsets=listed)
     itemsets = sql.subquery("results/decoded", chosen=chosen, features=found.features)
     rules = chosen.rules or sql.subquery("rules/none", itemsets=itemsets, features=found.features)
     columns = ["code", "item", *found.features.carried[:1], *found.features.facts]
@@ -55,7 +65,7 @@ def stored_parts(work: Steps, chosen: Selection, summary: Row) -> dict[str, str]
         own = ("baskets", "min_count", "rows_read", "rows_left_out")
         summary = summary | {name: Sql(f"coalesce({name}, 0)") for name in own}
         if chosen.complete_from:
-            summary["complete_from"] = Sql(f"min_count + {chosen.complete_from - found.min_count}")
+            summary["complete_from"] = Sql(sql.render("segments/complete_from", chosen=chosen))
     return {
         "items": f"(select {', '.join(columns)} from {found.dictionary})",
         "itemsets": _with_features(work, chosen, itemsets, "id"),

@@ -17,13 +17,15 @@ from sqlmine.errors import UsageError
 from sqlmine.features import Features
 from sqlmine.results.deriving import RuleSettings, derive
 from sqlmine.results.export import check_path, replacing
-from sqlmine.results.handle import Answer, AnswerHandle, Handle, Owner
+from sqlmine.results.handle import Answer, AnswerHandle, Handle
 from sqlmine.results.highlights import ALPHA, find_highlights
 from sqlmine.results.lent import lent_itemsets
 from sqlmine.results.mlxtend import mlxtend_frames
+from sqlmine.results.owner import Owner
 from sqlmine.results.parts import Contents, describe, stored_parts, with_improvement
 from sqlmine.results.significance import significant_rules
 from sqlmine.results.stored import RESULT, Place, view_select
+from sqlmine.results.summary import as_given
 from sqlmine.selection.choosing import Selection
 from sqlmine.settings import Items, check_count
 from sqlmine.workspace import Workspace
@@ -37,7 +39,10 @@ if TYPE_CHECKING:
 class Result:
     """Itemsets and rules in a database: under a name, or for the life of the connection."""
 
-    def __init__(self, owner: Owner, parts: dict[str, str], home: Place | Selection) -> None:
+    def __init__(
+        self, owner: Owner, parts: dict[str, str], home: Place | Selection, summary: Row
+    ) -> None:
+        self._as_given = as_given(summary)
         self._owner, self._parts, self._engine = owner, parts, owner.engine
         self._place = home if isinstance(home, Place) else None
         self._selection = home if isinstance(home, Selection) else None
@@ -93,11 +98,11 @@ class Result:
         check_count("n", n)
         with self._working() as (work, contents):
             table, significant = find_highlights(work, contents, n)
-            self._owner.names += work.hand_over(table)
+            owner = self._owner.answer(work.hand_over(table))
         select = self._engine.render(
             "results/highlights", rules=table, significant=significant, features=contents.features
         )
-        return AnswerHandle(self._owner, table.name, select=select)
+        return AnswerHandle(owner, table.name, select=select)
 
     def recommend(
         self,
@@ -113,14 +118,15 @@ class Result:
             source = [list(source)]  # type: ignore[call-overload]
         with self._working(progress) as (work, contents):
             other = Reread.other(work, contents, source, {"max_basket_size": None, **reading})
-            return self._handle(work, recommend(other, n))
+            return self._handle(work, recommend(other, n), source)
 
     def evaluate(
         self, source: object, *, progress: bool | None = None, **reading: Unpack[OtherArguments]
     ) -> AnswerHandle:
         """Each rule's counts and measures on other data, beside those that it was mined with."""
         with self._working(progress) as (work, contents):
-            return self._handle(work, evaluate(Reread.other(work, contents, source, reading)))
+            other = Reread.other(work, contents, source, reading)
+            return self._handle(work, evaluate(other), source)
 
     def baskets(
         self,
@@ -135,7 +141,7 @@ class Result:
         rule = as_rule(antecedent, consequent)
         with self._working(progress) as (work, contents):
             same = Reread.same(work, contents, source)
-            return self._handle(work, baskets_behind(same, rule, missing))
+            return self._handle(work, baskets_behind(same, rule, missing), source)
 
     def compare(
         self, a: object, b: object, *, source: object = None, progress: bool | None = None
@@ -145,13 +151,16 @@ class Result:
             first, second = find_segment(contents, a), find_segment(contents, b)
             if first == second:
                 raise UsageError(f"compare takes two different segments; got {a!r} twice.")
-            return self._handle(work, compare(Reread.same(work, contents, source), first, second))
+            same = Reread.same(work, contents, source)
+            return self._handle(work, compare(same, first, second), source)
 
     def report(self, path: str | PathLike[str], *, title: str | None = None) -> None:
         """Write one HTML file with the highlights, charts and a table. It opens offline."""
         from sqlmine.report import excerpt, page
 
-        with replacing(check_path(Path(path).expanduser())) as draft, self._working() as working:
+        target = check_path(Path(path).expanduser())
+        self._owner.check_not_input(target)
+        with replacing(target) as draft, self._working(leaves_objects=False) as working:
             text = page.render(excerpt.fetch(*working), title or self.name)
             draft.write_text(text, encoding="utf-8")
 
@@ -159,13 +168,14 @@ class Result:
         """The report's charts, as Plotly figures; with `by`, optionally of one segment."""
         from sqlmine.report import charts, excerpt
 
-        with self._working() as (work, contents):
+        with self._working(leaves_objects=False) as (work, contents):
             number = find_segment(contents, segment) if segment else None
             return charts.figures(excerpt.fetch(work, contents, number))
 
     def to_mlxtend(self) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
         """The itemsets and the rules, as the frames that mlxtend's functions give."""
-        return mlxtend_frames(self._owner.engine, self._contents(), self.itemsets)
+        with self._owner.turn() as engine:
+            return mlxtend_frames(engine, self._contents(), self.itemsets)
 
     def derive_rules(
         self,
@@ -176,9 +186,11 @@ class Result:
         **changes: Unpack[RuleSettings],
     ) -> "Result":
         """A new result from the same itemsets. Settings that are not given stay, except top_k."""
-        with self._working(progress) as (work, contents):
-            place = None if name is None else Place.claim(self._engine, name, replace)
-            return finish(work, *derive(work, contents, changes), place)
+        with self._owner.turn() as engine:
+            engine.require_idle()
+            place = None if name is None else Place.claim(engine, name, replace)
+            with self._working(progress, leaves_objects=not place) as (work, contents):
+                return finish(work, *derive(work, contents, changes), place)
 
     def drop(self) -> None:
         """Remove the result's views and tables, and nothing else."""
@@ -208,7 +220,8 @@ class Result:
 
     def describe(self) -> str:
         """The summary in a few lines of text."""
-        return describe(self._contents(), len(self.itemsets), len(self.rules))
+        with self._owner.turn():
+            return describe(self._contents(), len(self.itemsets), len(self.rules))
 
     @cached_property
     def _measured(self) -> str:
@@ -221,21 +234,25 @@ class Result:
         return rules
 
     @contextmanager
-    def _working(self, progress: bool | None = None) -> Iterator[tuple[Workspace, Contents]]:
-        self._owner.engine.require_idle()
-        with Workspace(self._engine, progress) as work:
-            yield work, self._contents()
+    def _working(
+        self, progress: bool | None = None, leaves_objects: bool = True
+    ) -> Iterator[tuple[Workspace, Contents]]:
+        with self._owner.turn() as engine:
+            engine.require_idle()
+            with engine.one_session(leaves_objects), Workspace(engine, progress) as work:
+                yield work, self._contents()
 
-    def _handle(self, work: Workspace, answer: Answer) -> AnswerHandle:
+    def _handle(self, work: Workspace, answer: Answer, source: object = None) -> AnswerHandle:
         """Rows that answer for the result as it is now, and are dropped with it."""
         table = work.store_select("answer", answer.select)
-        self._owner.names += work.hand_over(table)
-        return AnswerHandle(self._owner, table.name, answer.order)
+        owner = self._owner.answer(work.hand_over(table), source)
+        return AnswerHandle(owner, table.name, answer.order)
 
     def _contents(self) -> Contents:
-        runs = self._owner.engine.rows(f"select * from {self._parts['run']} as run")
+        with self._owner.turn() as engine:
+            runs = engine.rows(f"select * from {self._parts['run']} as run")
         runs.sort(key=lambda row: row.get("segment") or 0)
-        return Contents(self._parts, runs, self._selection)
+        return Contents(self._parts, [self._as_given(runs[0]), *runs[1:]], self._selection)
 
     def _view(self, view: str, **other_parts: str) -> Handle:
         if self._place:
@@ -251,13 +268,18 @@ def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None
     """Publish what was chosen under a name, or keep it where it lies."""
     parts = stored_parts(work, chosen, summary)
     if not place:
-        return Result(Owner(work.engine, work.hand_over(*chosen.tables)), parts, chosen)
+        owner = Owner(work.engine, work.hand_over(*chosen.tables), _inputs(summary))
+        return Result(owner, parts, chosen, summary)
     parts["rules"] = with_improvement(work, chosen, parts["rules"]).relation
     work.progress.show("Storing the result")
-    place.publish(parts, chosen.found.features)
-    return stored_result(place)
+    place.publish(parts, chosen.found.features, has_items=bool(summary["distinct_items"]))
+    return stored_result(place, summary)
 
 
-def stored_result(place: Place) -> Result:
+def stored_result(place: Place, summary: Row) -> Result:
     parts = {part: place.table(part) for part in RESULT.parts}
-    return Result(Owner(place.engine, []), parts, place)
+    return Result(Owner(place.engine, [], _inputs(summary)), parts, place, summary)
+
+
+def _inputs(summary: Row) -> list[str | None]:
+    return [summary["reread_from"], summary["where"]]

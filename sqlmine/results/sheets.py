@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import count, repeat
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from sqlmine.errors import SqlmineError
 
 MAX_ROWS = 2**20 - 1  # below the header
 _MAX_CHARACTERS = 32_767
+_DIGITS = 15
 
 
 def check_fits(rows: int) -> None:
@@ -26,10 +28,14 @@ def check_fits(rows: int) -> None:
 def write_sheet(batches: Iterator[pa.RecordBatch], names: list[str], path: Path) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:
+    # Its own temporary files go beside the draft, and so are removed with it.
+    options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
+    with xlsxwriter.Workbook(path, options) as workbook:
         sheet = workbook.add_worksheet()
         sheet.add_write_handler(str, _write_text)
         sheet.add_write_handler(float, _write_number)
+        sheet.add_write_handler(int, _write_exactly)
+        sheet.add_write_handler(Decimal, _write_exactly)
         sheet.write_row(0, 0, names, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(names) - 1, 18)
@@ -48,8 +54,16 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> An
             f"A cell holds {_MAX_CHARACTERS:,} characters, and one in row {row:,} has "
             f"{len(text):,}. Write CSV or Parquet."
         )
-    is_markup = text.startswith("<r>") and text.endswith("</r>")  # it would go in unescaped
-    return sheet.write_string(row, column, text + " " if is_markup else text, *style)
+    if text.startswith("<r>") and text.endswith("</r>"):  # whole, it would go in as markup
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    return sheet.write_string(row, column, text, *style)
+
+
+def _write_exactly(sheet: Any, row: int, column: int, number: int | Decimal, *style: Any) -> Any:
+    """A number with more digits than a spreadsheet keeps, such as a long id, becomes text."""
+    if abs(number) < 10**_DIGITS and Decimal(f"{number:.{_DIGITS}g}") == number:
+        return sheet.write_number(row, column, number, *style)
+    return sheet.write_string(row, column, f"{Decimal(number):f}", *style)
 
 
 def _write_number(sheet: Any, row: int, column: int, number: float, *style: Any) -> Any:

@@ -1,5 +1,6 @@
 """Results kept in the database under a name. docs/storage.md describes the format."""
 
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ from sqlmine.dialect import Dialect
 from sqlmine.engines.base import OWNED, Engine, Schema
 from sqlmine.errors import SqlmineError, UsageError
 from sqlmine.features import Features
+from sqlmine.messages import joined, message
 from sqlmine.quoting import split_name
 from sqlmine.results.summary import SHOWN
 
@@ -16,6 +18,7 @@ from sqlmine.results.summary import SHOWN
 class Shape(NamedTuple):
     parts: tuple[str, ...]  # the tables; a name is stored if it has the last one
     views: tuple[str, ...]
+    is_filled: str  # a condition on the last table's rows: some source with items went into it
 
     def names(self, prefix: str) -> list[str]:
         """The views, and then the tables that they read."""
@@ -60,8 +63,16 @@ def split_result_name(name: str) -> tuple[list[str], str]:
     return qualifiers, prefix
 
 
-RESULT = Shape(("items", "itemsets", "rules", "run"), ("itemsets", "rules", "measures", "summary"))
-RELATED = Shape(("related",), ("related",))
+RESULT = Shape(
+    parts=("items", "itemsets", "rules", "run"),
+    views=("itemsets", "rules", "measures", "summary"),
+    is_filled="distinct_items > 0",
+)
+RELATED = Shape(parts=("related",), views=("related",), is_filled="true")
+EMPTY_SOURCE = (
+    "The source has no basket with an item, so the stored result was left as it is. Check the "
+    "source and the condition, or drop the result first."
+)
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,7 @@ class Place:
     @classmethod
     def claim(cls, engine: Engine, name: str, replace: bool, shape: Shape = RESULT) -> Self:
         """A place that is free to write, checked before the work that would fill it."""
+        engine.allow_writing()
         place = cls._of(engine, name, shape, replace)
         engine.check_name(max(shape.names(place.prefix), key=len))
         place._check_free()
@@ -102,24 +114,35 @@ class Place:
     def view(self, view: str) -> str:
         return self.engine.identifier(*self.schema[:2], view_name(self.prefix, view))
 
-    def publish(self, parts: dict[str, str], features: Features) -> None:
+    def publish(self, parts: dict[str, str], features: Features, has_items: bool) -> None:
         engine, refer = self.engine, partial(self.engine.name_in_view, self.schema)
         with engine.changing(self.schema, self.prefix):
             self._check_free()
+            if not has_items and self._is_filled():
+                raise SqlmineError(EMPTY_SOURCE)
             engine.publish(
                 self.schema, *self.shape.definitions(engine, self.prefix, parts, features, refer)
             )
 
+    def _is_filled(self) -> bool:
+        part = self.shape.parts[-1]
+        filled = f"(select * from {self.table(part)} where {self.shape.is_filled})"
+        return table_name(self.prefix, part) in self._existing() and self.engine.count(filled) > 0
+
     def drop(self) -> None:
-        self._check_writable("Open it for writing to drop a result.")
+        self.engine.allow_writing()
+        as_it_is_now = dataclasses.replace(self, schema=self.engine.schema([*self.schema[:2]]))
+        as_it_is_now._check_writable("Open it for writing to drop a result.")
         with self.engine.changing(self.schema, self.prefix):
             ours = {name: kind for name, (kind, owned) in self._existing().items() if owned}
             self.engine.unpublish(self.schema, ours)
 
     def _check_free(self) -> None:
         self._check_writable(
-            "Leave name out for a temporary result, name another schema, or keep it in DuckDB "
-            'with into="results.duckdb".'
+            message(
+                "Leave `name` out for a temporary result, name another schema, or keep it in "
+                'DuckDB with `into="results.duckdb"`.'
+            )
         )
         existing = self._existing()
         for name, (kind, owned) in existing.items():
@@ -130,13 +153,18 @@ class Place:
                 )
         if existing and not self.replace:
             raise SqlmineError(
-                f'A result named "{self.prefix}" exists. Pass replace=True, or choose another name.'
+                message(
+                    'A result named "{name}" exists. Pass `replace=True`, or choose another name.',
+                    name=self.prefix,
+                )
             )
 
     def _check_writable(self, remedy: str) -> None:
         if not self.schema.writable:
             place = ".".join(self.schema[:2])
-            raise SqlmineError(f'For this connection "{place}" is read-only. {remedy}')
+            raise SqlmineError(
+                joined(" ", [f'For this connection "{place}" is read-only.', remedy])
+            )
 
     def _existing(self) -> dict[str, tuple[str, bool]]:
         """The objects that bear this result's names: their kind, and whether they are ours."""

@@ -1,18 +1,19 @@
 """The one row that says what was mined, and how."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from math import comb
 
 from sqlmine.census import Census
 from sqlmine.engines.base import Row
+from sqlmine.masking import masked
+from sqlmine.messages import message
 from sqlmine.selection.choosing import Selection
 from sqlmine.selection.search import Search
 from sqlmine.settings import Settings
 from sqlmine.sources.lines import Address, Lines
 from sqlmine.workspace import Workspace
 
-_FEW, _HUGE = 0.02, 30  # a share of the baskets, and a number of lines
+_USERS_SQL = ("source", "reread_from", "where")
 
 FORMAT_VERSION = 1
 COLUMNS = {
@@ -100,6 +101,26 @@ def as_asked(settings: Settings, lines: Lines) -> Row:
     }
 
 
+def without_secrets(summary: Row) -> Row:
+    """The summary as it may be stored or shown."""
+    return summary | {name: masked(summary[name]) for name in _USERS_SQL if summary[name]}
+
+
+def as_given(original: Row) -> Callable[[Row], Row]:
+    """Gives a stored summary back what only the process that made it has.
+
+    That is the secrets in its SQL, and its notes as the command line spells them.
+    """
+    texts = [original["reread_from"], original["where"], *original["notes"]]
+    by_stored = {masked(text): text for text in texts if text}
+
+    def restore(stored: Row) -> Row:
+        sql = {name: by_stored.get(stored[name], stored[name]) for name in ("reread_from", "where")}
+        return stored | sql | {"notes": [by_stored.get(note, note) for note in stored["notes"]]}
+
+    return restore
+
+
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
@@ -114,24 +135,24 @@ def _remarks(census: Census, lines: Lines) -> Iterator[str]:
         yield f"{no_key:,} rows have no basket key and were left out."
     if variants := census.case_variants:
         examples = "; ".join(f"{row['one']!r} and {row['other']!r}" for row in variants)
-        yield (
-            f"{variants[0]['items']:,} items are spelled in several letter cases, which count as "
-            f"different items: {examples}. fold_case=True merges them."
+        yield message(
+            "{items:,} items are spelled in several letter cases, which count as different items: "
+            "{examples}. `fold_case=True` merges them.",
+            items=variants[0]["items"],
+            examples=examples,
         )
     if census.baskets > 1 and set(census.sizes) == {1} and lines.reading.layout == "long":
-        yield 'Every basket has one row. If a cell holds several items, pass layout="list".'
-    huge = pairs = 0
-    for size, baskets in sorted(census.sizes.items(), reverse=True):
-        huge, pairs = huge + baskets, pairs + comb(size, 2) * baskets
-        if huge > _FEW * census.baskets or size < _HUGE or lines.copies > 1:
-            break
-        if pairs > census.line_pairs / 2:
-            yield (
-                f"{huge:,} of the {census.baskets:,} baskets, those of {size:,} lines or more, "
-                f"make {pairs / census.line_pairs:.0%} of all pairs, and so shape most rules. "
-                "max_basket_size leaves such baskets out."
-            )
-            break
+        yield message(
+            'Every basket has one row. If a cell holds several items, pass `layout="list"`.'
+        )
+    if census.outsized and lines.copies == 1:
+        yield message(
+            "{huge.baskets:,} of the {baskets:,} baskets, those of {huge.least_lines:,} lines or "
+            "more, make {huge.share_of_pairs:.0%} of all pairs, and so shape most rules. "
+            "`max_basket_size` leaves such baskets out.",
+            huge=census.outsized,
+            baskets=census.baskets,
+        )
 
 
 def _nothing_frequent(work: Workspace, search: Search, min_count: int) -> str:
@@ -139,13 +160,19 @@ def _nothing_frequent(work: Workspace, search: Search, min_count: int) -> str:
     if not census.items:
         return f"Nothing is frequent: the source has {census.baskets:,} baskets and no item."
     if search.lines.segments:
-        return "Nothing is frequent in any segment. Pass a lower min_support or min_count."
+        return message(
+            "Nothing is frequent in any segment. Pass a lower `min_support` or `min_count`."
+        )
     commonest = work.rows("baskets/commonest", lines=search.focused, n=1)
     if not commonest:
         return "Nothing is frequent: no basket holds items of both antecedent and consequent."
     count = commonest[0]["count"]
-    return (
-        f"Nothing is frequent: the highest support is {count / census.baskets:.3g} "
-        f"({count:,} of {census.baskets:,} baskets), and the threshold is "
-        f"{min_count:,} baskets. Pass a lower min_support or min_count."
+    return message(
+        "Nothing is frequent: the highest support is {support:.3g} ({count:,} of {baskets:,} "
+        "baskets), and the threshold is {min_count:,} baskets. Pass a lower `min_support` or "
+        "`min_count`.",
+        support=count / census.baskets,
+        count=count,
+        baskets=census.baskets,
+        min_count=min_count,
     )

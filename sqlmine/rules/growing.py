@@ -32,11 +32,11 @@ class RuleFinder:
     settings: Settings
     sides: Sides
 
-    def find(self, work: Workspace) -> Rules:
+    def find(self, work: Workspace, most_made: int | None = None) -> Rules:
         """With a look at each level, to stop early or refuse."""
         settings, index = self.settings, self.index
         # Rules that a later filter removes are still needed to grow consequents from.
-        allowed = max(settings.max_results, MAX_RESULTS)
+        allowed = most_made or max(settings.max_results, MAX_RESULTS)
         could_explode = not self.sides.consequent and index.ids.rows * 2**index.largest > allowed
         if could_explode and _surely_confident(work, index, settings) > allowed:
             raise too_many_rules(settings)

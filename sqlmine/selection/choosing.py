@@ -1,5 +1,6 @@
 """From mined itemsets to the itemsets and rules that the settings ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
@@ -28,9 +29,18 @@ class Selection:
     sums: Table | None = None  # id, value_1, ...
     last: Row | None = None  # with top_k: how many were chosen, and how the last one stands
     notes: list[str] = field(default_factory=list)
+    # The segments in which only the small itemsets of the last count were mined; [1] without by.
+    cut_short: Sequence[int] = ()
 
 
-def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -> Selection:
+def choose(
+    work: Workspace,
+    found: Itemsets,
+    baskets: int,
+    settings: Settings,
+    most_rules: int | None = None,
+) -> Selection:
+    """`most_rules` bounds the rules that are made on the way, before any filter but confidence."""
     sides, features = side_codes(work, found.dictionary, settings), found.features
     itemsets = work.engine.subquery(
         "selection/kept", found=found, max_size=settings.max_size, sides=sides
@@ -54,7 +64,8 @@ def choose(work: Workspace, found: Itemsets, baskets: int, settings: Settings) -
         itemsets = index.ids.name
         tables.append(index.ids)
         if settings.rules:
-            rules, levels = RuleFinder(index, found.dictionary, n, settings, sides).find(work)
+            finder = RuleFinder(index, found.dictionary, n, settings, sides)
+            rules, levels = finder.find(work, most_rules)
             tables += levels
     trimmed = (
         judge or any(sides) or settings.top_k or (found.kind != "frequent" and settings.max_size)

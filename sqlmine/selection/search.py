@@ -3,14 +3,17 @@
 import itertools
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from sqlmine.algorithms import Itemsets, Miners
 from sqlmine.baskets import Baskets, count_baskets
 from sqlmine.census import measure_extent
 from sqlmine.errors import TooManyResults, UsageError
 from sqlmine.limits import Goal, fitting_size
+from sqlmine.messages import joined, message
 from sqlmine.selection import constraints
 from sqlmine.selection.choosing import Selection, choose
+from sqlmine.selection.effort import Effort, GaveUp, gave_up
 from sqlmine.selection.values import with_sums
 from sqlmine.settings import DEFAULT_TOP_K, MAX_RESULTS, Settings
 from sqlmine.sources.lines import Lines, stabilized
@@ -27,7 +30,9 @@ class Search:
         by_default = not settings.has_threshold and not settings.top_k
         self.settings = replace(settings, top_k=DEFAULT_TOP_K) if by_default else settings
         if settings.top_k and settings.top_k > settings.max_results:
-            raise UsageError(f"top_k is at most max_results; got {settings.top_k:,}.")
+            raise UsageError(
+                message("`top_k` is at most `max_results`; got {k:,}.", k=settings.top_k)
+            )
         self.focused = self.lines = lines
         self._all_baskets = None
         if settings.antecedent or settings.consequent:
@@ -39,10 +44,13 @@ class Search:
         self._floor = 2 if by_default else settings.threshold(self.census.baskets)
         if by_default:
             self.notes.append(
-                f"No threshold was given, so these are the {DEFAULT_TOP_K:,} commonest "
-                f"{'rules' if settings.rules else 'itemsets'}"
-                f"{' of each segment' if lines.segments else ''}, or all that are in 2 baskets or "
-                "more. Set top_k or min_support for others."
+                message(
+                    "No threshold was given, so these are the {k:,} commonest {what}{of_each}, or "
+                    "all that are in 2 baskets or more. Set `top_k` or `min_support` for others.",
+                    k=DEFAULT_TOP_K,
+                    what="rules" if settings.rules else "itemsets",
+                    of_each=" of each segment" if lines.segments else "",
+                )
             )
 
     @property
@@ -56,8 +64,10 @@ class Search:
     def run(self) -> Selection:
         try:
             chosen = self.select()
+        except GaveUp:
+            raise
         except TooManyResults as refusal:
-            raise TooManyResults(f"{refusal} {self._advice()}") from None
+            raise TooManyResults(joined(" ", [refusal.args[0], self._advice()])) from None
         if chosen.found.features.sums:
             chosen = with_sums(self._work, chosen, self.baskets, self.settings.kind)
         self._work.engine.release_snapshot()
@@ -69,9 +79,10 @@ class Search:
             return self._in_rounds(self.settings.top_k)
         return self._choose(self.itemsets())
 
-    def itemsets(self, min_count: int | None = None) -> Itemsets:
+    def itemsets(self, min_count: int | None = None, most: int | None = None) -> Itemsets:
         """Enough itemsets to choose from at a threshold, by default the one of the settings."""
         settings, goal = self.settings, self._goal(min_count or self._floor)
+        goal = goal._replace(max_results=most or goal.max_results)
         if settings.rules or settings.kind == "frequent":
             return self._mine(goal)
         # The direct search cannot stop at a size, so with a cap it is the second choice.
@@ -82,7 +93,8 @@ class Search:
 
     def commonest(self, keep: int, above_floor: int = 0) -> Itemsets:
         """All itemsets, down to a count that fewer than `keep` of two items or more reach."""
-        floor, max_results = self._floor + above_floor, max(self.settings.max_results, MAX_RESULTS)
+        floor = max(self._floor + above_floor, self._lowest_in_reach)
+        max_results = max(self.settings.max_results, MAX_RESULTS)
         # A guess spares the miners the rare items. It is lowered while it is what stops them.
         guess = max(self._miners.lines_at_rank(keep), floor, 2)
         while True:
@@ -91,6 +103,14 @@ class Search:
             if found.min_count > guess or guess == floor:
                 return found
             guess = max(guess // 4, floor)
+
+    @cached_property
+    def _lowest_in_reach(self) -> int:
+        """Below this count, one basket could hold so many frequent items that a search stalls."""
+        longest = Effort.allowed_by(self.settings).longest_basket
+        if max(self._miners.census.sizes, default=0) <= longest:
+            return 1
+        return self._miners.lines_at_rank(longest + 1) + 1
 
     def _goal(self, min_count: int) -> Goal:
         settings = self.settings
@@ -115,29 +135,52 @@ class Search:
             )
         return found._replace(dictionary=dictionary, features=features)
 
-    def _choose(self, found: Itemsets) -> Selection:
-        return choose(self._work, found, self.census.baskets, self.settings)
+    def _choose(self, found: Itemsets, most_rules: int | None = None) -> Selection:
+        return choose(self._work, found, self.census.baskets, self.settings, most_rules)
 
     def _in_rounds(self, k: int) -> Selection:
         """Mine more and more of the commonest itemsets, until they give k."""
-        keep = min(2 * k + 100, _FIRST_ROUND) if self.settings.rules else 2 * k
-        above = None
-        while True:
-            found = self._exact(self.commonest(keep))
-            if above and found.min_count >= above.min_count and keep >= _MANY_TIES:
-                chosen = self._through_ties(above, k)
-            else:
-                chosen = self._choose(found)
-            so_far = chosen.last["chosen"] if chosen.last else 0
-            if so_far == k or chosen.found.min_count <= self._floor:
-                return chosen
-            if keep >= self.settings.max_results:
-                raise self._goal(chosen.found.min_count - 1).refusal()
-            above = chosen.found
-            growth = min(max(1.5 * k / (so_far + 1), 2), 16)
-            keep = min(int(max(keep, above.table.rows) * growth), self.settings.max_results)
+        settings, effort = self.settings, Effort.allowed_by(self.settings)
+        keep = min(2 * k + 100, _FIRST_ROUND) if settings.rules else 2 * k
+        above, so_far = None, 0
+        with suppress(TooManyResults):
+            while True:
+                found = self._exact(self.commonest(keep))
+                is_stuck = above is not None and found.min_count >= above.min_count
+                if above and is_stuck and keep >= _MANY_TIES:
+                    if above.min_count <= self._lowest_in_reach:
+                        break
+                    chosen = self._through_ties(above, k, effort)
+                else:
+                    chosen = self._choose_within(found, effort)
+                so_far = chosen.last["chosen"] if chosen.last else 0
+                if so_far == k or chosen.found.min_count <= self._floor:
+                    return chosen
+                above = chosen.found
+                needed = {above.table.name, above.dictionary.name}
+                self._work.drop(*{table.name for table in chosen.tables} - needed)
+                if keep >= effort.itemsets or above.min_count > found.min_count:
+                    break
+                growth = min(max(1.5 * k / (so_far + 1), 2), 16)
+                keep = min(int(max(keep, above.table.rows) * growth), effort.itemsets)
+        if settings.has_threshold:  # it says how far to go, so only max_results stops the run
+            return self._choose(self.itemsets())
+        if above and effort.itemsets == settings.max_results:
+            raise self._goal(above.min_count - 1).refusal()
+        raise gave_up(settings, self._miners.census, so_far, above.min_count if above else None)
 
-    def _through_ties(self, above: Itemsets, k: int) -> Selection:
+    def _choose_within(self, found: Itemsets, effort: Effort) -> Selection:
+        """From all these itemsets or, if their rules are too many, from the commonest of them."""
+        try:
+            return self._choose(found, effort.rules)
+        except TooManyResults:
+            histogram = self._work.rows("selection/histogram", found=found)
+            fitting = [row["count"] for row in histogram if row["rules"] <= effort.rules]
+            if not fitting:
+                raise
+        return self._choose(found._replace(min_count=fitting[-1]), effort.rules)
+
+    def _through_ties(self, above: Itemsets, k: int, effort: Effort) -> Selection:
         """Take in the next count down, at which very many itemsets tie.
 
         Ties go to higher confidence and then to fewer items. So once small itemsets fill the k
@@ -149,23 +192,26 @@ class Search:
             for size in itertools.count(2):
                 if size == self.settings.max_size:
                     break
-                tied = self._mine(self._goal(count)._replace(max_size=size))
+                tied = self._mine(
+                    self._goal(count)._replace(max_size=size, max_results=effort.itemsets)
+                )
                 if tied.table.rows == rows:
                     break  # there is no larger itemset
                 rows = tied.table.rows
                 both = self._work.store("selection/union", above=above, tied=tied, count=count)
-                chosen = self._choose(tied._replace(table=both))
+                chosen = self._choose(tied._replace(table=both), effort.rules)
                 if chosen.last and chosen.last["chosen"] == k and chosen.last["unbeatable"]:
                     note = (
-                        f"Of the itemsets in exactly {count:,} baskets, only those of up to "
-                        f"{size} items were needed, and are listed."
+                        f"Too many itemsets are in exactly {count:,} baskets to list, so the "
+                        "itemsets view stops above that count. The rules are exact."
                     )
                     return replace(
                         chosen,
                         complete_from=chosen.complete_from and count + 1,
-                        notes=[note] * self.settings.rules,
+                        notes=[note] if self.settings.rules else [],
+                        cut_short=[1],
                     )
-        return self._choose(self.itemsets(count))
+        return self._choose(self.itemsets(count, effort.itemsets), effort.rules)
 
     def _advice(self) -> str:
         """A setting under which the run is sure to fit."""
@@ -178,7 +224,7 @@ class Search:
             if max(row["itemsets"], row["rules"] * settings.rules) <= settings.max_results
         ]
         if fitting and (fitting[-1]["rules"] or not fitting_size(self.census.items, settings)):
-            return f"With min_count={fitting[-1]['count']} it fits."
+            return message("With `min_count={count}` it fits.", count=fitting[-1]["count"])
         if size := fitting_size(self._miners.census.items, settings):
-            return f"With max_size={size} it fits."
-        return "With top_k it fits, up to max_results."
+            return message("With `max_size={size}` it fits.", size=size)
+        return message("With `top_k` it fits, up to `max_results`.")

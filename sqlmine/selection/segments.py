@@ -7,8 +7,10 @@ from sqlmine.algorithms import Itemsets
 from sqlmine.engines.base import Row
 from sqlmine.errors import TooManyResults
 from sqlmine.limits import Goal
+from sqlmine.messages import joined, message
 from sqlmine.selection import constraints
 from sqlmine.selection.choosing import Selection, with_thresholds
+from sqlmine.selection.effort import GaveUp
 from sqlmine.selection.search import Search
 from sqlmine.settings import Settings
 from sqlmine.sources.lines import Lines
@@ -40,13 +42,13 @@ class SegmentedSearch(Search):
 
     def _in_rounds(self, k: int) -> Selection:
         """Each segment reaches a count of its own, which only a search of its own can find."""
-        work, counts, cut_short = self._work, dict[int, int](), False
+        work, counts, cut_short, has_subsets = self._work, dict[int, int](), list[int](), True
         dictionary = itemsets = None
         notes: list[str] = []
         for row in self._listed("segment"):
             work.progress.prefix = f"Segment {row['segment']:,} of {self._segments.rows:,}. "
             with work.step() as keep:
-                chosen = self._search_of(row, self._given).select()
+                chosen = self._select_in(row)
                 found, offset = chosen.found, dictionary.rows if dictionary else 0
                 shift = {"offset": offset, "segment": row["segment"], "min_count": found.min_count}
                 dictionary = self._add(dictionary, "items", dictionary=found.dictionary, **shift)
@@ -54,18 +56,26 @@ class SegmentedSearch(Search):
                 keep += [dictionary, itemsets]
             counts[row["segment"]] = found.min_count
             notes = notes or [f"In some segments: {note}" for note in chosen.notes]
-            cut_short |= (chosen.complete_from or 0) > found.min_count or found.kind != "frequent"
+            cut_short += [row["segment"]] if chosen.cut_short else []
+            has_subsets &= found.kind == "frequent"
         work.progress.prefix = ""
         if not (dictionary and itemsets):
             return self._choose(self.itemsets())
         merged = self._described(Itemsets(itemsets, self._floor, dictionary))
         chosen = self._choose(with_thresholds(work, merged, self._segments, counts))
-        chosen = replace(chosen, notes=notes)
-        if not (cut_short and chosen.complete_from):
-            return chosen
-        return replace(
-            chosen, complete_from=chosen.complete_from + 1 if self.settings.rules else None
-        )
+        complete_from = chosen.complete_from if has_subsets else None
+        return replace(chosen, notes=notes, cut_short=cut_short, complete_from=complete_from)
+
+    def _select_in(self, segment: Row) -> Selection:
+        try:
+            return self._search_of(segment, self._given).select()
+        except GaveUp as refusal:
+            raise GaveUp(joined(" ", [f"In {self._name(segment)}:", refusal.args[0]])) from None
+
+    def _name(self, segment: Row) -> str:
+        features = self.lines.reading.features
+        values = zip(features.by, map(segment.get, features.by_columns), strict=True)
+        return ", ".join(f"{column} {'NULL' if v is None else v}" for column, v in values)
 
     def _add(self, table: Table | None, what: str, **parameters: object) -> Table:
         select = self._work.engine.render(f"segments/shifted_{what}", **parameters)
@@ -89,7 +99,7 @@ class SegmentedSearch(Search):
     def _advice(self) -> str:
         """Name the segments that are too much even alone, looking first at low thresholds."""
         self._work.progress.show("Looking for the segments that cause it")
-        features, culprits = self.lines.reading.features, list[str]()
+        culprits = list[str]()
         share = max(self.settings.max_results // max(self._segments.rows, 1), 1)
         trial = replace(self._given, top_k=None, max_results=min(share, _TRIAL_ITEMSETS))
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -97,13 +107,13 @@ class SegmentedSearch(Search):
             if len(culprits) == _NAMED or time.monotonic() > deadline:
                 break
             if not self._fits(row, trial, share):
-                values = zip(features.by, map(row.get, features.by_columns), strict=True)
-                name = ", ".join(f"{column} {'NULL' if v is None else v}" for column, v in values)
-                culprits.append(f"{name} ({row['min_count']:,} of {row['baskets']:,} baskets)")
+                counts = f"{row['min_count']:,} of {row['baskets']:,} baskets"
+                culprits.append(f"{self._name(row)} ({counts})")
         named = f"Among the segments that cause it: {'; '.join(culprits)}. " if culprits else ""
-        return (
-            f"{named}min_count sets a floor under min_support in small segments, and where leaves "
-            "segments out."
+        return message(
+            "{named}`min_count` sets a floor under `min_support` in small segments, and `where` "
+            "leaves segments out.",
+            named=named,
         )
 
     def _fits(self, segment: Row, trial: Settings, rules: int) -> bool:

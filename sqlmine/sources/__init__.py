@@ -13,6 +13,8 @@ from sqlmine.engines.base import Engine
 from sqlmine.engines.connections import is_spark_frame
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.masking import masked
+from sqlmine.messages import joined, message
 from sqlmine.quoting import as_query
 from sqlmine.sources.details import with_details
 from sqlmine.sources.files import find_files, open_files
@@ -59,8 +61,8 @@ def _in_database(work: Workspace, source: object, reading: Reading) -> Source | 
     elif not isinstance(source, str):
         return None
     elif query := as_query(source):
-        description, rows = query, Rows(f"(\n{query}\n)", rescannable=False)
-    elif found := reader.find_table(source):
+        description, rows = masked(query), Rows(f"(\n{query}\n)", rescannable=False)
+    elif found := reader.find_table(source, reading.where):
         description, rows = source, Rows(found[0], rescannable=not found[1])
     else:
         return None
@@ -96,9 +98,11 @@ def _outside_database(
 
 def _missing(work: Workspace, source: object) -> NoReturn:
     if "://" in str(source):  # it may hold a password
-        raise UsageError("source is a table or a local file, not a URL. Pass a database as con.")
+        raise UsageError(
+            message("The source is a table or a local file, not a URL. Pass a database as `con`.")
+        )
     hint = (work.engine.origin or work.engine).table_hint()
-    raise SqlmineError(f'There is no table, view or file "{source}". {hint}')
+    raise SqlmineError(joined(" ", [f'There is no table, view or file "{source}".', hint]))
 
 
 def _uploaded(lines: Lines, local: Workspace, work: Workspace) -> Lines:

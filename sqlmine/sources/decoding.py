@@ -12,6 +12,7 @@ from typing import IO, NamedTuple, cast
 import numpy as np
 
 from sqlmine.errors import SqlmineError
+from sqlmine.messages import message
 
 GZIP = b"\x1f\x8b"
 # One code page for each script. Given several Latin ones, chardet misread a quarter of short
@@ -68,7 +69,11 @@ def wrong_encoding(path: Path, name: str, encoding: str) -> SqlmineError:
         except (StopIteration, UnicodeError):
             pass
     return SqlmineError(
-        f'{place} is not {encoding} text. Name the file\'s encoding, such as encoding="cp1252".'
+        message(
+            '{place} is not {encoding} text. Name its encoding, such as `encoding="cp1252"`.',
+            place=place,
+            encoding=encoding,
+        )
     )
 
 
@@ -109,7 +114,10 @@ def _detect(sample: bytes, name: str) -> str:
     encoding = chardet.detect(sample, include_encodings=_GUESSED)["encoding"]
     if encoding is None:
         raise SqlmineError(
-            f"{name} is not text. sqlmine reads CSV, TSV, JSON, Parquet and xlsx; if it is one "
-            'of the first three, name its encoding, such as encoding="utf-16".'
+            message(
+                "{name} is not text. sqlmine reads CSV, TSV, JSON, Parquet and xlsx; if it is one "
+                'of the first three, name its encoding, such as `encoding="utf-16"`.',
+                name=name,
+            )
         )
     return encoding.lower()

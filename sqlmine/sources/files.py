@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.messages import message
 from sqlmine.sources.decoding import decode
 from sqlmine.sources.grids import Grid, Sheet, TextFile
 from sqlmine.sources.headers import find_header, holds_basket_lines
+from sqlmine.sources.json import open_json
+from sqlmine.sources.parquet import open_parquet
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import Rows, Source
+from sqlmine.sources.source import Source
 from sqlmine.sources.text_tables import TextTable, basket_lines
 from sqlmine.workspace import Workspace
 
@@ -27,7 +30,7 @@ _BEGINNINGS = {"parquet": (b"PAR1",), "json": (b"{", b"["), "workbook": (b"PK\x0
 def find_files(work: Workspace, pattern: str) -> list[Path]:
     path = Path(pattern).expanduser()
     if path.is_dir():
-        raise SqlmineError(f'{pattern} is a folder. Name a file, or several: "{path / "*.csv"}".')
+        return _parts_of_a_table(path)
     if pattern == "-" or path.is_fifo() or path.is_char_device():  # these can be read only once
         copy = work.folder / "input"
         with copy.open("wb") as target:
@@ -36,7 +39,38 @@ def find_files(work: Workspace, pattern: str) -> list[Path]:
     if path.exists():
         return [path]
     matches = glob.glob(str(path), recursive=True)  # noqa: PTH207  (the pattern may be absolute)
-    return sorted(filter(Path.is_file, map(Path, matches)))
+    return sorted(filter(_holds_rows, map(Path, matches)))
+
+
+def _parts_of_a_table(folder: Path) -> list[Path]:
+    """The files of a folder that Spark, Hive or Arrow wrote as one table."""
+    if (folder / "_delta_log").exists() or any(folder.glob("metadata/*.metadata.json")):
+        raise SqlmineError(
+            f"{folder} is a Delta or Iceberg table, whose files also hold rows that were deleted. "
+            "Mine it through a connection that reads such tables."
+        )
+    visible = (path for path in folder.rglob("*") if not _is_hidden(path.relative_to(folder)))
+    is_finished = (folder / "_SUCCESS").exists()
+    files: list[Path] = []
+    for path in filter(_holds_rows, visible):
+        if not (is_finished or _format(path) == "parquet"):
+            files.clear()
+            break
+        files.append(path)
+    if not files:
+        raise SqlmineError(f'{folder} is a folder. Name a file, or several: "{folder / "*.csv"}".')
+    return sorted(files)
+
+
+def _is_hidden(path: Path) -> bool:
+    """Such as the unfinished parts in `_temporary`. A partition's column may begin like that."""
+    return any(part.startswith((".", "_")) and "=" not in part for part in path.parts[:-1])
+
+
+def _holds_rows(path: Path) -> bool:
+    """Not a writer's marker or checksum, such as `_SUCCESS`, nor a spreadsheet's lock file."""
+    is_marker = path.name.startswith("_") and not path.suffix
+    return path.is_file() and not (is_marker or path.name.startswith((".", "~$")))
 
 
 def open_files(
@@ -59,7 +93,7 @@ def open_files(
     unknown = reading.layout is None and not reading.named_columns
     if reading.layout == "lines" or (unknown and holds_basket_lines(grids[0])):
         source = basket_lines(work, name, grids, reading.header)
-        source.notes += ['Inferred layout="lines".'] if unknown else []
+        source.notes += [message('Inferred `layout="lines"`.')] if unknown else []
         reading = replace(reading, layout="lines", separator=None)
     else:
         source = TextTable(work, name, grids, reading)
@@ -81,19 +115,13 @@ def _format(path: Path) -> str:
 def _typed_files(
     work: Workspace, name: str, format: str, names: dict[Path, str], reading: Reading
 ) -> Source:
-    paths = list(names)
-    if format == "json":
-        paths = [decode(path, names[path], reading.encoding, work.folder).path for path in paths]
-    exact = [glob.escape(str(path.absolute())) for path in paths]
     try:
-        relation = work.engine.subquery(f"sources/{format}", paths=exact)
-        if format == "json":  # parsed once, not at every look
-            relation = work.store_copy("json", relation).name
-        source = Source(work, name, Rows(relation, rescannable=True))
-        _ = source.columns
+        if format == "parquet":
+            return open_parquet(work, name, list(names))
+        texts = [decode(path, names[path], reading.encoding, work.folder) for path in names]
+        return open_json(work, name, [text.path for text in texts])
     except DatabaseError as error:
         raise SqlmineError(f"Cannot read {name} as {format}. {error}") from error
-    return source
 
 
 def _sheet(path: Path, name: str, reading: Reading) -> Grid:
@@ -119,8 +147,12 @@ def _sheet(path: Path, name: str, reading: Reading) -> Grid:
     fitting = [sheet for sheet in filled if len(filled) == 1 or _has(sheet, reading.named_columns)]
     if len(fitting) != 1:
         raise SqlmineError(
-            f'Say which sheet of {name} to read, such as sheet="{titles[0]}". '
-            f"Its sheets: {', '.join(titles)}."
+            message(
+                'Say which sheet of {name} to read, such as `sheet="{first}"`. Its sheets: {all}.',
+                name=name,
+                first=titles[0],
+                all=", ".join(titles),
+            )
         )
     if len(filled) > 1:
         fitting[0].notes.append(f"Read {fitting[0].name}, the only one with those columns.")

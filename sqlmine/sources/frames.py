@@ -29,11 +29,35 @@ def open_frame(work: Workspace, data: Any) -> Source | None:
         return _relation(work, data)
     if "pandas.DataFrame" in kinds:
         return PandasFrame(work, data)
+    if kinds & {"polars.DataFrame", "polars.LazyFrame"}:
+        data = _in_arrows_types(data)
     if kinds & {"polars.LazyFrame", "pyarrow.Dataset"}:
         return Source(work, "a lazy frame", Rows(work.expose("frame", data), rescannable=False))
     if hasattr(data, "__arrow_c_stream__") and not kinds & _SINGLE_COLUMNS:
         return Frame(work, pa.table(data))
     return None
+
+
+def _in_arrows_types(frame: Any) -> Any:
+    """Arrow has no integers of 128 bits. They become 64 bits if they fit, and else text."""
+    import polars
+
+    def narrowed(type_: Any, integer: Any) -> Any:
+        if isinstance(type_, polars.List | polars.Array):
+            inner = narrowed(type_.inner, integer)
+            return type_ if inner == type_.inner else polars.List(inner)
+        if isinstance(type_, polars.Struct):
+            return polars.Struct({f.name: narrowed(f.dtype, integer) for f in type_.fields})
+        return integer if str(type_) in ("Int128", "UInt128") else type_
+
+    for name, type_ in frame.collect_schema().items():
+        if narrowed(type_, polars.Int64) != type_:
+            try:
+                frame.lazy().select(polars.col(name).cast(narrowed(type_, polars.Int64))).collect()
+                frame = frame.cast({name: narrowed(type_, polars.Int64)})
+            except polars.exceptions.InvalidOperationError:
+                frame = frame.cast({name: narrowed(type_, polars.String)})
+    return frame
 
 
 def _relation(work: Workspace, relation: duckdb.DuckDBPyRelation) -> Source:

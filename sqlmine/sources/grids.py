@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from sqlmine.arrays import as_arrow
 from sqlmine.errors import SqlmineError
+from sqlmine.messages import message
 from sqlmine.sources.decoding import SEPARATORS, decode, wrong_encoding
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import SAMPLE_ROWS, plain
@@ -59,8 +60,12 @@ class TextFile(Grid):
         self.notes = []
         if not encoding and not self._text.encoding.startswith("utf"):
             self.notes.append(
-                f'Inferred encoding="{self._text.encoding}", in which {name} has the word '
-                f"{self._text.example}. Pass another if that is misspelled."
+                message(
+                    'Inferred `encoding="{text.encoding}"`, in which {name} has the word '
+                    "{text.example}. Pass another if that is misspelled.",
+                    text=self._text,
+                    name=name,
+                )
             )
         with self._lines() as lines:
             first = list(islice(lines, SAMPLE_ROWS))

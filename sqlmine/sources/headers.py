@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from sqlmine.errors import SqlmineError
+from sqlmine.messages import message
 from sqlmine.sources.grids import Grid
 from sqlmine.sources.reading import NO, YES
 from sqlmine.sources.source import missing_column, plain
@@ -88,9 +89,12 @@ def first_basket(grid: Grid, header: bool | None) -> int:
         return max(start, filled[0] + 1)
     if start > filled[0]:
         raise SqlmineError(
-            f"{grid.place(start - 1)} looks like a title or a header, not a basket: "
-            f"{', '.join(filter(None, grid.head[start - 1]))[:80]}. Pass header=True to start "
-            "below it, or header=False to mine it as a basket."
+            message(
+                "{place} looks like a title or a header, not a basket: {cells}. Pass "
+                "`header=True` to start below it, or `header=False` to mine it as a basket.",
+                place=grid.place(start - 1),
+                cells=", ".join(filter(None, grid.head[start - 1]))[:80],
+            )
         )
     return start
 

@@ -1,12 +1,12 @@
 """Fills in the layout and the columns, where only one reading is sensible."""
 
-import json
 import re
 from dataclasses import replace
 from numbers import Number
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError, listing
+from sqlmine.messages import joined, keywords, message
 from sqlmine.sources.reading import NO, YES, Reading
 from sqlmine.sources.source import Source, plain
 
@@ -39,8 +39,10 @@ def complete(source: Source, given: Reading) -> Reading:
     if reading.layout == "lines":
         if [column.kind for column in source.columns] != ["list"]:
             raise SqlmineError(
-                'layout="lines" is for files with a basket on each line. For a column that holds '
-                'a basket in each cell, pass layout="list".'
+                message(
+                    '`layout="lines"` is for files with a basket on each line. For a column that '
+                    'holds a basket in each cell, pass `layout="list"`.'
+                )
             )
         return reading
 
@@ -79,8 +81,7 @@ def _note(source: Source, given: Reading, reading: Reading) -> None:
     if names:
         values = {name: getattr(reading, name) for name in names}
         values |= {"basket": reading.basket_columns[0]} if "basket" in values else {}
-        shown = (f"{name}={json.dumps(v, ensure_ascii=False)}" for name, v in values.items())
-        source.notes.append(f"Inferred {', '.join(shown)}.")
+        source.notes.append(message("Inferred {call}.", call=keywords(**values)))
 
 
 def _named(source: Source, pattern: re.Pattern[str]) -> list[Column]:
@@ -204,16 +205,18 @@ def _unclear(source: Source, given: Reading) -> SqlmineError:
     items = [given.item] if given.item else [source.titles[c] for c in _named(source, _ITEM)]
     basket, item = (names[0] if names else "<column>" for names in (baskets, items))
     calls = {
-        f'basket="{basket}", item="{item}"': "a row for each item; basket can be several columns",
-        f'layout="list", item="{item}"': "a whole basket in one cell",
+        keywords(basket=basket, item=item): "a row for each item; basket can be several columns",
+        keywords(layout="list", item=item): "a whole basket in one cell",
     }
     if not given.item:
-        calls['layout="onehot"'] = "a column for each item"
-        calls['layout="attributes"'] = "each cell is the item column=value"
+        calls[keywords(layout="onehot")] = "a column for each item"
+        calls[keywords(layout="attributes")] = "each cell is the item column=value"
     if source.cells_are_text and not given.named_columns:
-        calls['layout="lines"'] = "no header, and a basket on each line"
-        calls['basket="column1", item="column2", header=False'] = "a row for each item, no header"
+        calls[keywords(layout="lines")] = "no header, and a basket on each line"
+        headless = keywords(basket="column1", item="column2", header=False)
+        calls[headless] = "a row for each item, no header"
+    fault = f"Cannot tell how {source.description} holds its baskets."
+    offers = [joined("  ", ["", call, f"({meaning})"]) for call, meaning in calls.items()]
     return SqlmineError(
-        f"Cannot tell how {source.description} holds its baskets. Its columns: {source.listing()}."
-        "\nPass one of:" + "".join(f"\n  {call}  ({meaning})" for call, meaning in calls.items())
+        joined("\n", [f"{fault} Its columns: {source.listing()}.", "Pass one of:", *offers])
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.features import numbered
+from sqlmine.messages import message
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.details import detail_columns, number_spellings
 from sqlmine.sources.frames import FLAG_KINDS, Frame
@@ -110,9 +111,14 @@ def _onehot(source: Source, reading: Reading, keys: Keys) -> Rows:
             cells = source.work.row("sources/cells_with", rows=rows, columns=text, cell=cell)
             name = text[cells["cells"].index(cell)].name
             raise SqlmineError(
-                f'The column "{name}" of {source.description} holds {cell!r}, '
-                "which is neither yes, no nor a quantity. Choose the item columns with columns, "
-                'or pass layout="attributes".'
+                message(
+                    'The column "{name}" of {source} holds {cell!r}, which is neither yes, no nor '
+                    "a quantity. Choose the item columns with `columns`, or pass "
+                    '`layout="attributes"`.',
+                    name=name,
+                    source=source.description,
+                    cell=cell,
+                )
             )
     titles = [source.titles[column] for column in typed + text]
     return _exploded(source, rows, keys, "onehot", typed=typed, text=text, titles=titles, yes=YES)

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 from sqlmine.errors import UsageError
 from sqlmine.features import Features, numbered
+from sqlmine.messages import message
 from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
@@ -122,16 +123,25 @@ class Reading(Arguments):
     def _check_layout(self) -> None:
         if self.item_columns and (self.item or self.layout in ("long", "lines")):
             raise UsageError(
-                'columns goes with layout="list", "onehot" or "attributes", and no item.'
+                message(
+                    '`columns` goes with `layout="list"`, "onehot" or "attributes", and no item.'
+                )
             )
         if self.item and self.layout in ("lines", "onehot", "attributes"):
-            raise UsageError(f'layout="{self.layout}" has no item column. Leave item out.')
+            raise UsageError(
+                message('`layout="{name}"` has no item column. Leave `item` out.', name=self.layout)
+            )
         if self.layout == "lines" and (self.basket_columns or self.by):
-            raise UsageError('With layout="lines" there are no columns. Leave basket and by out.')
+            raise UsageError(
+                message('With `layout="lines"` there are no columns. Leave `basket` and `by` out.')
+            )
         if self.detail_columns and self.layout not in (None, "long"):
             raise UsageError(
-                "label, values, levels and across need a row for each basket and item, and this "
-                f'source has layout="{self.layout}".'
+                message(
+                    "`label`, `values`, `levels` and `across` need a row for each basket and item, "
+                    'and this source has `layout="{layout}"`.',
+                    layout=self.layout,
+                )
             )
 
 

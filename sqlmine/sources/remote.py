@@ -2,30 +2,48 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyarrow as pa
 
 from sqlmine.engines.base import Column, Reader
 from sqlmine.engines.drivers import mixed_column
-from sqlmine.errors import DatabaseError
+from sqlmine.errors import DatabaseError, listing
+from sqlmine.features import numbered
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import POSITION, SAMPLE_ROWS, Rows, Source, own_columns, plain
 from sqlmine.workspace import Table, Workspace
 
 _HELD_BYTES = 16 << 20
+_ROW_CAPS = ("limit", "fetch", "top")  # most databases, Oracle, SQL Server
 
 
 class Remote(Source):
+    """Every query has the user's condition: some warehouses charge for each row that they scan."""
+
     def __init__(
         self, work: Workspace, description: str, relation: str, reader: Reader, reading: Reading
     ) -> None:
-        self._reader, self._relation = reader, relation
-        titles = reader.arrow(f"select * from {relation} source where 1 = 0").column_names
-        super().__init__(work, description, Rows("", True), titles)
-        # Some warehouses charge for every column that is read, however few the rows.
-        named = set(map(plain, reading.named_columns)) if reading.item and reading.basket else None
-        self._sampled = [title for title in titles if not named or plain(title) in named] or titles
+        super().__init__(work, description, Rows("", True))
+        self._reader, self._relation, self._where = reader, relation, reading.where
+        self._titles = self._all_titles = self._read_titles()
+        self._fetched: dict[tuple[str, ...], str] = {}  # by titles, a relation of numbered columns
+        # Where the columns are named, nothing is to be inferred, and their rows are the sample.
+        named = set(map(plain, reading.named_columns)) if reading.item and reading.basket else ()
+        self._named = tuple(title for title in self._all_titles if plain(title) in named)
+
+    def _read_titles(self) -> list[str]:
+        try:
+            return list(self._reader.arrow(self._select((), no_rows=True)).column_names)
+        except DatabaseError as error:
+            where, self._where = self._where, None
+            if not where:
+                raise
+            self._titles = self._read_titles()
+            raise self.bad_condition(where, error) from error
+
+    def listing(self) -> str:
+        return listing(self._titles or [])
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -34,48 +52,69 @@ class Remote(Source):
 
     @cached_property
     def _sample(self) -> pa.Table:
-        assert self._titles is not None
-        found = self._reader.arrow(f"{self._select(self._sampled, None)}\nlimit {SAMPLE_ROWS}")
-        cells = dict(zip(self._sampled, found.columns, strict=True))
-        columns = [cells.get(title, pa.nulls(len(found))) for title in self._titles]
-        return pa.table(columns, self._titles)
+        if not self._named:
+            cap = next(filter(self._understands, _ROW_CAPS), None)
+            return self._reader.arrow(self._select((), cap=cap)).slice(0, SAMPLE_ROWS)
+        found = self.work.engine.arrow(
+            f"select * from {self._fetch(self._named)} limit {SAMPLE_ROWS}"
+        )
+        cells = dict(zip(self._named, found.columns, strict=True))
+        columns = [cells.get(title, pa.nulls(len(found))) for title in self._all_titles]
+        return pa.table(columns, self._all_titles)
+
+    def _understands(self, cap: str) -> bool:
+        try:
+            self._reader.arrow(self._select((), no_rows=True, cap=cap))
+        except DatabaseError:
+            return False
+        return True
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
         columns = own_columns(needed, others)
-        titles, names = [self.titles[c] for c in columns], [c.name for c in columns]
-        self.work.progress.show("Fetching the source")
-        if where:
-            try:
-                self._reader.arrow(f"{self._select(titles, where)}\nwhere 1 = 0")
-            except DatabaseError as error:
-                raise self.bad_condition(where, error) from error
-        tables = self._reader.stream(self._select(titles, where), lambda b: self._load(b, names))
-        tables = tables or [
-            self.work.lend("rows", pa.schema(dict.fromkeys(names, pa.string())).empty_table())
+        titles = tuple(self.titles[column] for column in columns)
+        fetched = self._named if set(titles) <= set(self._named) else titles
+        renamed = [
+            f"column_{fetched.index(title) + 1} as {self.work.engine.identifier(column.name)}"
+            for title, column in zip(titles, columns, strict=True)
         ]
-        rows = f"({' union all '.join(f'select * from {table}' for table in tables)})"
         if POSITION in needed:  # among the rows that came, as a database's have no order
-            return Rows(
-                f"(select *, row_number() over () - 1 as {POSITION.name} from {rows})", False
-            )
-        return Rows(rows, rescannable=True)
+            renamed.append(f"row_number() over () - 1 as {POSITION.name}")
+        relation = f"(select {', '.join(renamed)} from {self._fetch(fetched)})"
+        return Rows(relation, rescannable=POSITION not in needed)
 
-    def _select(self, titles: list[str], where: str | None) -> str:
-        columns = list(map(self._reader.identifier, titles))
+    def _fetch(self, titles: tuple[str, ...]) -> str:
+        if titles not in self._fetched:
+            self.work.progress.show("Fetching the source")
+            tables = self._reader.stream(self._select(titles), partial(self._load, titles))
+            no_rows = pa.schema(dict.fromkeys(numbered("column", len(titles)), pa.string()))
+            tables = tables or [self.work.lend("rows", no_rows.empty_table())]
+            selects = (f"select * from {table}" for table in tables)
+            self._fetched[titles] = f"({' union all '.join(selects)})"
+        return self._fetched[titles]
+
+    def _select(self, titles: Sequence[str], no_rows: bool = False, cap: str | None = None) -> str:
+        """Of these columns, or of all."""
         return self.work.engine.render(
-            "sources/remote", rows=self._relation, columns=columns, where=where
+            "sources/remote",
+            rows=self._relation,
+            columns=list(map(self._reader.identifier, titles)),
+            where=self._where,
+            no_rows=no_rows,
+            cap=cap,
+            first_rows=SAMPLE_ROWS,
         )
 
-    def _load(self, batches: Iterator[pa.RecordBatch], names: list[str]) -> list[Table]:
+    def _load(self, titles: Sequence[str], batches: Iterator[pa.RecordBatch]) -> list[Table]:
         """A table for each run of batches with the same types, which drivers may vary."""
-        tables, types = [], dict.fromkeys(names, pa.null())
+        tables, types = [], dict.fromkeys(titles, pa.null())
         for schema, run in itertools.groupby(batches, lambda batch: batch.schema):
-            for name, type_ in zip(names, schema.types, strict=True):
+            for name, type_ in zip(titles, schema.types, strict=True):
                 both = [pa.schema({name: either}) for either in (types[name], type_)]
                 try:
                     types[name] = pa.unify_schemas(both, promote_options="permissive").types[0]
                 except pa.ArrowException:
                     raise mixed_column(name) from None
+            names = numbered("column", len(titles))
             parts = (pa.table(batch).rename_columns(names) for batch in run)
             tables.append(self.work.load("rows", parts, _HELD_BYTES))
         return tables

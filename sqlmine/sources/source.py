@@ -1,14 +1,18 @@
 """Any source, as rows and columns that SQL can read."""
 
 import difflib
+import glob
 import itertools
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError, listing
+from sqlmine.masking import masked
+from sqlmine.messages import message
 from sqlmine.workspace import Workspace
 
 SAMPLE_ROWS = 1000
@@ -91,8 +95,14 @@ class Source:
 
     def bad_condition(self, where: str, error: Exception) -> SqlmineError:
         return SqlmineError(
-            f"where={where!r} is not a condition on {self.description}. {error}\n"
-            f"Its columns: {self.listing()}."
+            message(
+                "`where={where!r}` is not a condition on {source}. {error}\n"
+                "Its columns: {columns}.",
+                where=masked(where),
+                source=self.description,
+                error=error,
+                columns=self.listing(),
+            )
         )
 
     def column(self, name: str) -> Column:
@@ -122,6 +132,23 @@ class Source:
 
     def listing(self) -> str:
         return listing(list(self.titles.values()))
+
+
+def exact_globs(paths: list[Path]) -> list[str]:
+    """DuckDB takes every path as a pattern."""
+    return [glob.escape(str(path.absolute())) for path in paths]
+
+
+def original_titles(work: Workspace, names: list[str], select_keys: str) -> list[str]:
+    """A file's own titles. DuckDB numbers those that are blank or equal but for letter case."""
+    unnumbered = [re.sub(r"(_\d+)+$|^C\d+$", "", name) for name in names]
+    if unnumbered == names:
+        return names
+    own = {row["key"] for row in work.engine.rows(select_keys)}
+    return [
+        bare if name not in own and bare in own else name
+        for name, bare in zip(names, unnumbered, strict=True)
+    ]
 
 
 def plain(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.messages import joined, message
 from sqlmine.sources.cell_types import typed_cells
 from sqlmine.sources.grids import MAX_LINE_BYTES, Grid, TextFile
 from sqlmine.sources.headers import find_header, first_basket, total_row
@@ -49,8 +50,11 @@ class TextTable(Source):
         filled = [grid for grid, at in self._headers.items() if any(map(any, grid.head[at + 1 :]))]
         if not filled:
             raise SqlmineError(
-                f"{name} has a header and no rows. Check the export, or if its one line is a "
-                'basket, pass layout="lines".'
+                message(
+                    "{name} has a header and no rows. Check the export, or if its one line is a "
+                    'basket, pass `layout="lines"`.',
+                    name=name,
+                )
             )
         self._grid, self.separator = filled[0], filled[0].separator
         super().__init__(work, name, Rows("", False), self._header(self._grid))
@@ -66,8 +70,12 @@ class TextTable(Source):
         at = self.positions[item]
         if any(row[at : at + 1] == [header[at]] and row[: len(header)] != header for row in below):
             raise SqlmineError(
-                f'"{header[at]}" is a value of {self.description}, so its first row may be data. '
-                "Pass header=False and name column1, column2 and so on, or else header=True."
+                message(
+                    '"{title}" is a value of {source}, so its first row may be data. Pass '
+                    "`header=False` and name column1, column2 and so on, or else `header=True`.",
+                    title=header[at],
+                    source=self.description,
+                )
             )
 
     @cached_property
@@ -98,7 +106,9 @@ class TextTable(Source):
             return Rows(self.work.store("sources/where_typed", **choose, typed={}).name, True)
         except DatabaseError as error:
             hint = "A column is numbers or dates only if every cell is; try_cast skips the others."
-            raise SqlmineError(f"{self.bad_condition(where, error)} {hint}") from error
+            raise SqlmineError(
+                joined(" ", [self.bad_condition(where, error).args[0], hint])
+            ) from error
 
     def _header(self, grid: Grid) -> list[str]:
         """The titles, as far as the last column that has a title."""

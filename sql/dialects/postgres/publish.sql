@@ -7,6 +7,21 @@ create table if not exists {{ name }} as
 with no data;
 comment on table {{ name }} is {{ comment | literal }};
 {% endif %}
+{% set identify %}
+begin
+    if exists (
+        select from pg_class
+        where oid = {{ name | literal }}::regclass and relreplident = 'd' and (
+            pg_relation_size(oid) = 0
+            or exists (select from pg_publication_tables where tablename = relname)
+        )
+    ) then
+        alter table {{ name }} replica identity full;
+    end if;
+end
+{%- endset %}
+-- A table in a publication needs an identity for its rows. Setting one waits for readers.
+do {{ identify | literal }};
 {% if unchecked %}
 -- An insert would convert items of another type without a word.
 create temp table sqlmine_columns as

@@ -1,25 +1,22 @@
-"""PostgreSQL as an engine, through psycopg 3.
+"""PostgreSQL as an engine.
 
 Every statement runs in a transaction of its own, or in a savepoint of the caller's, so an error
 loses nothing, and the connection is left as idle as it was found.
 """
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
-from typing import Any, Self
+from typing import Any, cast
 
 import numpy as np
 import psycopg
 import pyarrow as pa
-from psycopg import errors
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from sqlmine.arrays import as_arrow
 from sqlmine.dialect import POSTGRES_NAME_BYTES
-from sqlmine.engines import postgres_types as types
 from sqlmine.engines.base import (
     BATCH_ROWS,
     Column,
@@ -30,17 +27,20 @@ from sqlmine.engines.base import (
     Row,
     Schema,
     T,
-    log,
+    log_statement,
     no_schema,
 )
 from sqlmine.engines.duckdb import DuckDB
-from sqlmine.errors import BadValue, DatabaseError, SqlmineError, UsageError
+from sqlmine.engines.postgres import types
+from sqlmine.engines.postgres.failures import NotHere, translated
+from sqlmine.engines.postgres.pooling import changes_sessions
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.messages import message
 from sqlmine.quoting import spellings
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
-_OLDEST = 15
-_INTO = 'Pass into="results.duckdb" or into=":memory:" to do the work in DuckDB instead.'
+_INTO = 'Pass `into="results.duckdb"` or `into=":memory:"` to do the work in DuckDB instead.'
 
 
 class Postgres(Engine):
@@ -48,44 +48,99 @@ class Postgres(Engine):
     slowness = 15
 
     def __init__(self, con: psycopg.Connection[Any], owned: bool) -> None:
-        super().__init__("postgres")
-        self.con, self._owned = con, owned
+        super().__init__("postgres", con)
+        self._owned = owned
         self._snapshot = ExitStack()
         self._holds_snapshot = False
-        self._views: set[str] = set()
+        self._holds_session = False  # of a pool, by never being outside a transaction
+        self._has_changed_result = False
         self._types: dict[tuple[int, int], types.Type] = {}
-        with _translated():
-            if con.info.server_version < _OLDEST * 10_000:
-                raise SqlmineError(f"sqlmine works inside PostgreSQL {_OLDEST} or later. {_INTO}")
 
-    @classmethod
-    def on(cls, con: object) -> Self:
-        if not isinstance(con, psycopg.Connection):
-            raise UsageError(f"con is a psycopg.Connection, not a {type(con).__name__}.")
-        return cls(con, owned=False)
+    @contextmanager
+    def own_turn(self) -> Iterator[None]:
+        with self.shared.turn() as is_outermost, ExitStack() as call:
+            if is_outermost:
+                call.callback(self._commit_held_session)
+                call.enter_context(self._committing_for_a_reader())
+            yield
 
-    @classmethod
-    def at(cls, url: str) -> Self:
+    @contextmanager
+    def _committing_for_a_reader(self) -> Iterator[None]:
+        """psycopg begins a transaction at any SELECT, and one who has only read will not commit.
+
+        Temporary tables of earlier calls are writes too, so each call notes where it left off.
+        """
+        remembered, self._has_changed_result = self.shared.remembered, False
+        if self.con.autocommit or self._status() != TransactionStatus.INTRANS:
+            yield
+            return
+        work = self._work_in_transaction()
+        if any(work.values()) and work != remembered.get("own work"):
+            yield
+            return
         try:
-            return cls(psycopg.connect(url, autocommit=True), owned=True)
-        except psycopg.Error as error:
-            # libpq quotes the parts of a URL that it cannot read or resolve.
-            unclear = isinstance(error, psycopg.ProgrammingError) or url.count("@") > 1
-            reason = "Check the URL, and percent-encode its password." if unclear else str(error)
-            for password in re.findall(r"(?:://[^:]*:|password=)([^@&]+)", url):
-                for part in filter(None, password.split("/")):
-                    reason = reason.replace(f'"{part}', '"***')
-            raise SqlmineError(f"Cannot connect to PostgreSQL. {reason}") from None
+            yield
+        finally:
+            with suppress(DatabaseError):  # it would hide the error that ended the call
+                remembered["own work"] = self._work_in_transaction()
+        if self._has_changed_result:
+            with translated(), suppress(psycopg.ProgrammingError):  # in a transaction() block
+                self.con.commit()
+
+    def _work_in_transaction(self) -> Row:
+        with self._cursor() as cursor:
+            _execute(cursor, self.render("dialects/postgres/work"), quiet=True)
+            return _as_rows(cursor)[0]
+
+    @contextmanager
+    def one_session(self, leaves_objects: bool) -> Iterator[None]:
+        if self._holds_session or not self._is_pooled_by_transaction():
+            yield
+        elif self._owned:
+            with translated():
+                self.con.execute("begin", prepare=False)
+            self._holds_session = True
+            yield
+        elif leaves_objects:
+            raise SqlmineError(
+                "This connection goes through a pool in transaction mode, such as PgBouncer's, "
+                "where temporary tables would be lost. Pass its URL instead, so that sqlmine can "
+                "keep a session of its own, or connect to the server directly."
+            )
+        else:
+            with translated(), self.con.transaction():
+                yield
+
+    def _is_pooled_by_transaction(self) -> bool:
+        remembered = self.shared.remembered
+        if "pooled" not in remembered:
+            process = self.rows("select pg_backend_pid() as process")[0]["process"]
+            with translated():
+                remembered["pooled"] = changes_sessions(self.con, process)
+        return bool(remembered["pooled"])
+
+    def _commit_held_session(self) -> None:
+        if self._holds_session and not self.con.closed:
+            with translated():
+                self.con.execute("commit and chain", prepare=False)
 
     @contextmanager
     def _cursor(self, tuned: bool = False) -> Iterator[Cursor]:
-        with _translated():
+        with translated():
             nested = not self._is_idle()
             with self.con.transaction(), psycopg.Cursor(self.con, row_factory=tuple_row) as cursor:
-                before = self._tune(cursor) if tuned else {}
+                before = self._speak_utf8(cursor) | (self._tune(cursor) if tuned else {})
                 yield cursor
                 if nested and before:  # a local setting would last until the caller commits
                     self._set(cursor, before)
+
+    def _speak_utf8(self, cursor: Cursor) -> dict[str, str]:
+        """Statements and Arrow's text are UTF-8, whatever the database or the caller uses."""
+        encoding = self.con.info.parameter_status("client_encoding") or "UTF8"
+        if encoding == "UTF8":
+            return {}
+        self._set(cursor, {"client_encoding": "UTF8"})
+        return {"client_encoding": encoding}
 
     def _tune(self, cursor: Cursor) -> dict[str, str]:
         changes = _execute(cursor, self.render("dialects/postgres/settings"), quiet=True).fetchall()
@@ -96,32 +151,58 @@ class Postgres(Engine):
         for_each = (f"set local {name} = {self.literal(to)}" for name, to in settings.items())
         cursor.execute("; ".join(for_each).encode(), prepare=False)
 
+    def _status(self) -> TransactionStatus:
+        return self.con.info.transaction_status
+
     def _is_idle(self) -> bool:
-        return self.con.info.transaction_status == TransactionStatus.IDLE
+        return self._status() == TransactionStatus.IDLE
 
     def rows(self, sql: str) -> list[Row]:
-        log.debug("%s;\n", sql)
+        log_statement(sql)
         with self._cursor(tuned=True) as cursor:
+            types.DateOrText.use_in(cursor)
             cursor.execute(sql.encode(), prepare=False)  # as text, which psycopg reads for any type
-            names = [column.name for column in cursor.description or ()]
-            found = cursor.fetchall() if names else []
-        return [dict(zip(names, map(_plain, row), strict=True)) for row in found]
+            return _as_rows(cursor)
 
     def arrow(self, select: str) -> pa.Table:
         return self.stream(select, lambda reader: reader.read_all())  # type: ignore[attr-defined]
 
     def stream(self, select: str, consume: Consumer[T]) -> T:
-        described = self._describe(select)
-        schema = pa.schema([(name, type_.arrow) for name, type_ in described])
-        names = [f"column_{at}" for at in range(len(described))]
-        cells = ", ".join(t.fetched(name) for name, (_, t) in zip(names, described, strict=True))
-        select = f"select {cells} from (\n{select}\n) as fetched ({', '.join(names)})"
-        with self._portal(select) as portal:
-            batches = (
-                pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(schema)))
-                for rows in iter(lambda: portal.fetchmany(BATCH_ROWS), [])
-            )
-            return consume(pa.RecordBatchReader.from_batches(schema, batches))
+        """A column with a value that Arrow lacks, such as the date infinity, comes as text."""
+        titles, column_types = zip(*self._describe(select), strict=True)
+        columns = {f"column_{at}": type_ for at, type_ in enumerate(column_types)}
+        rows = f"(\n{select}\n) as fetched ({', '.join(columns)})"
+        with suppress(_BeyondArrow):
+            return self._stream(rows, columns, titles, consume)
+        [beyond] = self.rows(
+            self.render("dialects/postgres/beyond_arrow", rows=rows, columns=columns)
+        )
+        columns |= {name: columns[name].as_text() for name in columns if beyond[name]}
+        return self._stream(rows, columns, titles, consume)
+
+    def _stream(
+        self, rows: str, columns: dict[str, types.Type], titles: Sequence[str], consume: Consumer[T]
+    ) -> T:
+        schema = pa.schema(zip(titles, (type_.arrow for type_ in columns.values()), strict=True))
+        failures: list[Exception] = []  # the consumer may wrap them in errors of its own
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            try:
+                for some in iter(lambda: portal.fetchmany(BATCH_ROWS), []):
+                    yield pa.RecordBatch.from_struct_array(pa.array(some, pa.struct(schema)))
+            except (psycopg.DataError, pa.ArrowException) as error:
+                if not getattr(error, "sqlstate", None):  # not the server's
+                    failures.append(error)
+                raise
+
+        cells = ", ".join(type_.fetched(name) for name, type_ in columns.items())
+        try:
+            with self._portal(f"select {cells} from {rows}") as portal:
+                return consume(pa.RecordBatchReader.from_batches(schema, batches()))
+        except DatabaseError as error:
+            if failures:
+                raise _BeyondArrow(f"Cannot fetch a value as Arrow: {failures[0]}") from error
+            raise
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
         def unpacked(packed: bytes) -> pa.RecordBatch:
@@ -133,7 +214,7 @@ class Postgres(Engine):
 
     @contextmanager
     def _portal(self, select: str) -> Iterator[psycopg.ServerCursor[tuple[Any, ...]]]:
-        log.debug("%s;\n", select)
+        log_statement(select)
         with (
             self._cursor(tuned=True),
             psycopg.ServerCursor(self.con, "sqlmine_rows", row_factory=tuple_row) as portal,
@@ -154,10 +235,10 @@ class Postgres(Engine):
                 self._types[oid, modifier] = types.Type(*_execute(cursor, sql, True).fetchall()[0])
         return [(name, self._types[key]) for name, key in zip(names, keys, strict=True)]
 
-    def find_table(self, name: str) -> tuple[str, bool] | None:
+    def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
         for parts in spellings(name):
             table = self.identifier(*parts)
-            with suppress(_NotHere):
+            with suppress(NotHere):
                 sql = f"select relkind from pg_class where oid = to_regclass({self.literal(table)})"
                 for row in self.rows(sql):
                     return table, row["relkind"] not in ("r", "p", "m")
@@ -189,26 +270,31 @@ class Postgres(Engine):
             _execute(cursor, f"analyze {name}", quiet=True)
 
     def view(self, name: str, select: str) -> None:
-        self._views.add(name)
+        self.shared.views.add(name)
         self.rows(f"create or replace temp view {name} as\n{select}")
 
     def drop(self, name: str) -> None:
-        self.rows(f"drop {'view' if name in self._views else 'table'} if exists pg_temp.{name}")
+        self.rows(
+            f"drop {'view' if name in self.shared.views else 'table'} if exists pg_temp.{name}"
+        )
+        self.shared.views.discard(name)
 
     def require_idle(self) -> None:
-        if self.con.info.transaction_status == TransactionStatus.INERROR:
+        if self._status() == TransactionStatus.INERROR:
             raise SqlmineError("The connection's transaction has failed. Call rollback() first.")
 
     def require_scratch(self) -> None:
         allowed = """select has_database_privilege(current_database(), 'temp')
             and current_setting('transaction_read_only') = 'off' as allowed"""
         if not self.rows(allowed)[0]["allowed"]:
-            raise SqlmineError(f"This connection may only read, so it has no room to work. {_INTO}")
+            raise SqlmineError(
+                message("This connection may only read, so it has no room to work. " + _INTO)
+            )
 
     def hold_snapshot(self) -> bool:
         if self._holds_snapshot or not self._is_idle():  # the caller's isolation level stands
             return self._holds_snapshot
-        with _translated():
+        with translated():
             self._snapshot.enter_context(self.con.transaction())
             self.con.execute("set transaction isolation level repeatable read", prepare=False)
         self._holds_snapshot = True
@@ -217,7 +303,7 @@ class Postgres(Engine):
     def release_snapshot(self, keep: bool = True) -> None:
         self._holds_snapshot = False
         if keep:
-            with _translated():
+            with translated():
                 self._snapshot.close()
         else:
             with suppress(psycopg.Error, psycopg.Rollback), self._snapshot:
@@ -237,6 +323,7 @@ class Postgres(Engine):
         with self._cursor(tuned=True) as cursor:
             _execute(cursor, self.macro("lock_result", self.literal(schema.name), prefix))
             yield
+        self._has_changed_result = True
 
     def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
         objects, selects = self.objects(schema), {**views, **tables}
@@ -254,7 +341,7 @@ class Postgres(Engine):
             existing = []
         self.rows(self._publishing(schema, tables, views, existing=existing, unchecked=False))
         for grant in grants:
-            with suppress(_NotHere):  # its column is gone
+            with suppress(NotHere):  # its column is gone
                 self.rows(grant["statement"])
 
     def resources(self) -> Resources:
@@ -265,48 +352,30 @@ class Postgres(Engine):
             local.close()
 
     def close(self) -> None:
+        if self._holds_session:
+            with self.shared.turn(), suppress(psycopg.Error):
+                self.con.execute("discard temp; commit", prepare=False)
         if self._owned:
             self.con.close()
 
 
-class _NotHere(DatabaseError):
-    """A name cannot be one of this database's."""
+class _BeyondArrow(DatabaseError):
+    """A value does not fit the Arrow type of its column."""
 
 
 def _execute(cursor: Cursor, sql: str, quiet: bool = False) -> Cursor:
     if not quiet:
-        log.debug("%s;\n", sql)
+        log_statement(sql)
     # In binary, PostgreSQL takes only a single statement, whatever a user's condition holds.
     return cursor.execute(sql.encode(), prepare=False, binary=True)
 
 
+def _as_rows(cursor: Cursor) -> list[Row]:
+    names = [column.name for column in cursor.description or ()]
+    found = cursor.fetchall() if names else []
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in found]
+
+
 def _plain(value: object) -> object:
-    return int(value) if isinstance(value, Decimal) and value == int(value) else value
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except errors.DependentObjectsStillExist as error:
-        raise DatabaseError(
-            f"Other objects depend on this result, so it cannot be dropped or change its columns: "
-            f"{error.diag.message_detail}. Drop those first, or choose another name."
-        ) from error
-    except psycopg.Error as error:
-        message = error.diag.message_primary or str(error).strip()
-        if error.sqlstate is None or error.sqlstate.startswith(("08", "57P")):
-            message = f"The connection to PostgreSQL failed: {message}"
-        if isinstance(error, errors.ReadOnlySqlTransaction) or "create temporary" in message:
-            message += ". This call needs a role and a server that allow temporary tables."
-        if isinstance(
-            error, errors.SyntaxError | errors.FeatureNotSupported | errors.UndefinedColumn
-        ):
-            raise _NotHere(message) from error
-        raise (BadValue if isinstance(error, psycopg.DataError) else DatabaseError)(
-            message
-        ) from error
-    except pa.ArrowException as error:
-        raise DatabaseError(
-            f"Cannot move these values between Arrow and PostgreSQL. {error}"
-        ) from error
+    is_whole = isinstance(value, Decimal) and value.is_finite() and value == int(value)
+    return int(cast(Decimal, value)) if is_whole else value

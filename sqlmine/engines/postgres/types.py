@@ -1,9 +1,12 @@
 """Between PostgreSQL's types and Arrow's."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import psycopg
 import pyarrow as pa
+from psycopg.abc import AdaptContext, Buffer
+from psycopg.adapt import Loader
 
 from sqlmine.engines.base import Kind
 from sqlmine.errors import SqlmineError
@@ -44,6 +47,14 @@ class Type(NamedTuple):
             pa.list_(pa.field("l", self._fetched_as[1])) if self.is_array else self._fetched_as[1]
         )
 
+    @property
+    def may_exceed_arrow(self) -> bool:
+        arrow = self._fetched_as[1]
+        return bool(pa.types.is_temporal(arrow) or pa.types.is_decimal(arrow))
+
+    def as_text(self) -> "Type":
+        return self._replace(base="text")
+
     def fetched(self, column: str) -> str:
         if self.base == "numeric":  # 1 and 1.0 are one value, and must be one text
             trimmed = f"array(select trim_scale(x) from unnest({column}) as x)"
@@ -59,6 +70,27 @@ class Type(NamedTuple):
         base = re.sub(r"\(\d\)", "", self.base)
         base = base if base in _ARROW else "text"
         return base, _ARROW[base]
+
+
+class DateOrText(Loader):
+    """A date or a timestamp; as text if it is beyond Python's, as infinity is."""
+
+    def __init__(self, oid: int, context: AdaptContext | None = None) -> None:
+        super().__init__(oid, context)
+        usual = psycopg.adapters.get_loader(oid, self.format)
+        assert usual
+        self._usual = usual(oid, context)
+
+    @classmethod
+    def use_in(cls, cursor: psycopg.Cursor[Any]) -> None:
+        for name in ("date", "timestamp", "timestamptz"):
+            cursor.adapters.register_loader(name, cls)
+
+    def load(self, data: Buffer) -> object:
+        try:
+            return self._usual.load(data)
+        except psycopg.DataError:
+            return bytes(data).decode()
 
 
 def named(type_: pa.DataType) -> str:
