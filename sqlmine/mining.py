@@ -24,7 +24,7 @@ def mine(
     columns: list[str] | None = None,
     separator: str | None = None,
     bins: int = BINS,
-    header: bool | None = None,
+    header: bool | int | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
     fold_case: bool = False,
@@ -74,7 +74,7 @@ def mine(
         search = open_search(work, read_lines(work, source, reading), settings)
         chosen = search.run()
         summary = summarize(work, search, chosen)
-        result = finish(work, chosen, summary, place)
+        result = finish(work, chosen, summary, place, source)
     if not chosen.found.table.rows:
         warnings.warn(summary["notes"][0], SqlmineWarning, stacklevel=2)
     return result

@@ -72,6 +72,7 @@ def related(
     with Venue.pick(locals()).opened(RELATED) as (work, place):
         engine = work.engine
         search = open_search(work, read_lines(work, source, how), settings)
+        features = search.lines.reading.features
         found = search.itemsets()
         engine.release_snapshot()
         partners = engine.render(
@@ -84,10 +85,10 @@ def related(
             settings=settings,
             order_by=order_by,
             n=n,
-            labelled=label,
+            labelled=features.label,
         )
         if place:
-            place.publish({"related": f"(\n{partners}\n)"}, how.features, bool(search.census.items))
+            place.publish({"related": f"(\n{partners}\n)"}, features, bool(search.census.items))
             return Related(Owner(engine, [], [source, how.where]), place.table("related"), place)
         table = work.store_select("related", partners)
         return Related(Owner(engine, work.hand_over(table), [source, how.where]), table.name, None)

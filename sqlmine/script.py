@@ -140,7 +140,9 @@ def _lines(script: _Script, source: str, reading: Reading, settings: Settings) -
     sql, query = script.engine, as_query(source)
     rows = f"(\n{query}\n)" if query else sql.identifier(*split_name(source))
     if reading.where:
-        rows = sql.subquery("sources/where", rows=rows, where=reading.where, position=None)
+        rows = sql.subquery(
+            "sources/where", rows=rows, where=reading.where, position=None, in_database=True
+        )
     *basket, item = (Column(name, "", "") for name in reading.named_columns)
     keys = Keys([], basket)
     lines = Lines(

@@ -139,3 +139,13 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

@@ -17,6 +17,25 @@ needs_reference = pytest.mark.skipif(
 )
 
 
+def as_flags(arguments):
+    def spelled(name, value):
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            return [f"--{flag}" if value else f"--no-{flag}"]
+        return [f"--{flag}", value]
+
+    return [
+        part
+        for name, given in arguments.items()
+        for value in (given if isinstance(given, list) else [given])
+        for part in spelled(name, value)
+    ]
+
+
+def item_counts(result):
+    return {str(items[0]): n for items, n in itemsets_of(result).items() if len(items) == 1}
+
+
 def rows(handle):
     return handle.to_arrow().to_pylist()
 

@@ -250,3 +250,14 @@ def test_every_query_has_the_condition_and_none_needs_limit(sqlite, columns):
     scans = [sql for sql in statements if "1 = 0" not in sql]
     assert all("basket < 99" in sql for sql in scans)
     assert len(scans) == (1 if columns else 2)
+
+
+@pytest.mark.parametrize(
+    ("driver", "odd"), [("psycopg2", "'NaN'::numeric"), ("adbc", "'infinity'::date")]
+)
+def test_an_odd_value_is_a_segment_apart_from_null(postgres, postgres_url, driver, odd):
+    con, _ = on_postgres(driver, postgres_url)
+    with closing(con):
+        source = f"select *, case when basket < 5 then {odd} end as until from lines"
+        result = sqlmine.mine(source, con, **LONG, by="until", min_count=2)
+    assert sorted(result.summary.to_arrow()["baskets"].to_pylist()) == [4, 5]

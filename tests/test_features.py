@@ -176,7 +176,7 @@ def test_values_in_a_file_are_numbers_as_it_spells_them(cli, tmp_path):
     path.write_text("basket;item;net;gross\n1;a;1.000,5;5 €\n1;b;2,25;\n1;b;;\n")
     flags = ["--basket", "basket", "--item", "item", "--min-count", 1, "--values"]
     assert "1,002.75" in cli("mine", path, *flags, "net", "--order-by", "net_sum").stdout
-    assert "currency sign" in cli("mine", path, *flags, "gross", status=1).stderr
+    assert "5.00" in cli("mine", path, *flags, "gross", "--order-by", "gross_sum").stdout
 
 
 def test_levels_and_across(warehouse, algorithm):

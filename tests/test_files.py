@@ -1,7 +1,11 @@
 """Files as people really save them."""
 
 import gzip
+import io
 import json
+import re
+import unicodedata
+import zipfile
 
 import openpyxl
 import oracle
@@ -19,6 +23,14 @@ TABLE = "\n".join(["Order ID,Item,Price", *ROWS, ""])
 LINES = "".join(",".join(basket) + "\n" for basket in BASKETS)
 COLUMNS = {"basket": "Order ID", "item": "Item"}
 
+
+def zipped(text):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name in ("export/orders.txt", "__MACOSX/export/._orders.txt", "README.txt"):
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
 SAVED = {
     "plain": str.encode,
     "semicolons and decimal commas": lambda t: t.replace(",", ";").replace(".", ",").encode(),
@@ -26,7 +38,11 @@ SAVED = {
     "declared separator": lambda t: ("sep=|\n" + t.replace(",", "|")).encode(),
     "BOM": lambda t: t.encode("utf-8-sig"),
     "UTF-16": lambda t: t.encode("utf-16"),
-    "Windows": lambda t: t.replace("\n", "\r\n").encode("cp1252"),
+    "Windows": lambda t: t.replace("\n", "\r\n").encode(),
+    "decomposed accents": lambda t: unicodedata.normalize("NFD", t).encode(),
+    "no-break spaces": lambda t: t.replace("thé vert", "thé\xa0vert", 2).encode(),
+    "comments": lambda t: ("#made by a till\n# " + 'shop "12"\n' + t + "# the end\n").encode(),
+    "zip": zipped,
     "mixed line ends": lambda t: t.replace("\n", "\r", 2).replace("\n", "\r\n", 2).encode(),
     "gzip": lambda t: gzip.compress(t.encode()),
     "padded": lambda t: t.replace("\n", ",,\n").encode(),
@@ -35,16 +51,6 @@ SAVED = {
     "empty rows": lambda t: ("\n" + t.replace("\n", "\n\n,,\n \n", 3)).encode(),
     "no last line end": lambda t: t.rstrip().encode(),
 }
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(content, name="data.csv"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
 
 
 @pytest.mark.parametrize("how", SAVED)
@@ -77,13 +83,22 @@ def test_tables_with_more_or_less_around_them(save, text, arguments):
 
 @pytest.mark.parametrize(
     ("item", "encoding"),
-    [("全脂牛奶和面包", "gbk"), ("молоко и хлеб", "cp1251"), ("jalapeño", "cp1252")],
+    [("全脂牛奶和面包", "gbk"), ("jalapeño", "cp1252")],
 )
 def test_an_encoding_is_seen_however_late_it_shows(save, item, encoding):
     path = save(("order,item\n" + "1,milk\n" * 700_000 + f"2,{item}\n").encode(encoding))
-    result = sqlmine.mine(path, min_count=1)
-    assert (item,) in itemsets_of(result)
-    assert f"has the word {item.split()[0]}." in result.describe()
+    with pytest.raises(sqlmine.SqlmineError, match="is uncertain") as refusal:
+        sqlmine.mine(path, min_count=1)
+    offered = re.search(f'encoding="(.*)"  {item.split()[0]}', str(refusal.value))[1]
+    assert (item,) in itemsets_of(sqlmine.mine(path, encoding=offered, min_count=1))
+
+
+def test_an_encoding_that_chardet_is_sure_of_is_shown_with_a_word(save):
+    result = sqlmine.mine(
+        save("order,item\n1,молоко и хлеб\n1,молоко и хлеб\n".encode("cp1251")), min_count=1
+    )
+    assert itemsets_of(result) == {("молоко и хлеб",): 1}
+    assert "has the word молоко" in result.describe()
 
 
 @pytest.mark.parametrize("arguments", [{"item": "items"}, {"item": "items", "separator": ";"}])
@@ -243,7 +258,7 @@ def test_where_sees_numbers_and_dates_in_a_text_file(save, cells, where):
 @pytest.mark.parametrize(("cell", "cause"), [("01/02/2026", "day first"), ("1.234", "thousands")])
 def test_where_does_not_guess_what_can_be_read_two_ways(save, cell, cause):
     with pytest.raises(sqlmine.SqlmineError, match=f"{cell}, can be .*{cause}"):
-        sqlmine.mine(save(f"order;item;x\n1;a;{cell}\n1;b;{cell}"), where="x > '1'", min_count=1)
+        sqlmine.mine(save(f"order;item;x\n1;a;{cell}\n1;b;{cell}"), where="x > x", min_count=1)
 
 
 def test_a_workbook_with_a_title_and_several_sheets(tmp_path):
@@ -253,8 +268,10 @@ def test_a_workbook_with_a_title_and_several_sheets(tmp_path):
     for record in [[], ["Sales"], [], *(line.split(",") for line in TABLE.splitlines())]:
         orders.append([None, *record])
     workbook.save(path := tmp_path / "shop.xlsx")
-    for arguments in [{"sheet": "orders"}, {"sheet": 2}, COLUMNS]:
+    for arguments in [{"sheet": "orders"}, {"sheet": 2}, COLUMNS, {}]:
         assert found(sqlmine.mine(path, **arguments, min_count=1)) == EXPECTED
+    workbook.copy_worksheet(orders)
+    workbook.save(path)
     for arguments in [{}, {"sheet": "Sales"}]:
         with pytest.raises(sqlmine.SqlmineError, match="Its sheets: Sheet, Orders"):
             sqlmine.mine(path, **arguments, min_count=1)

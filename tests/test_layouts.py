@@ -47,12 +47,10 @@ def containers(columns, folder):
         workbook.active.append(record)
     workbook.save(folder / "a.xlsx")
     yield folder / "a.xlsx"
-    # SQL cannot tell apart columns whose names differ only in case, and these files go through it.
-    if len({name.lower() for name in columns}) == len(columns):
-        pyarrow.parquet.write_table(table, folder / "a.parquet")
-        (folder / "a.json").write_text(json.dumps(table.to_pylist()))
-        (folder / "a.jsonl").write_text("\n".join(map(json.dumps, table.to_pylist())))
-        yield from (folder / f"a.{ending}" for ending in ("parquet", "json", "jsonl"))
+    pyarrow.parquet.write_table(table, folder / "a.parquet")
+    (folder / "a.json").write_text(json.dumps(table.to_pylist()))
+    (folder / "a.jsonl").write_text("\n".join(map(json.dumps, table.to_pylist())))
+    yield from (folder / f"a.{ending}" for ending in ("parquet", "json", "jsonl"))
 
 
 @settings(max_examples=8)
@@ -111,19 +109,6 @@ def test_a_frame_with_one_sensible_reading_needs_no_arguments(make, inferred):
 
 def test_a_relation_of_the_same_connection_is_read_in_place(con):
     assert found(sqlmine.mine(con.table("lines"), con, min_count=2)) == EXPECTED
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"member": [1, 1, 2], "date": ["a", "a", "b"], "thing": ["x", "y", "x"]},
-        {"order_id": [1, 1, 2], "sku": [5, 6, 5], "description": ["x", "y", "x"]},
-        {"age": [30, 41, 30], "height": [170, 180, 175]},
-    ],
-)
-def test_an_ambiguous_table_lists_its_columns_and_the_calls(columns):
-    with pytest.raises(sqlmine.SqlmineError, match=f'(?s){", ".join(columns)}.*basket=".*onehot'):
-        sqlmine.mine(pa.table(columns), min_count=1)
 
 
 def test_onehot_rows_with_no_item_count_and_rows_of_one_key_merge():

@@ -20,6 +20,9 @@ SECRETS = [
     "postgresql://me:s3cret@db/shop",
     "postgresql://me:s3/cret@s3cret@db/shop",
     "host=db password=s3cret user=me",
+    "host=db password=x&s3cret;s3cret user=me",
+    "host=db password=' || 's3cret",
+    "x' || hmac(concat('a', md5('b')), 's3cret') || 'y",
     "host=db password = ''my s3cret'' user=me",
     "Server=db;Pwd={a;s3cret};",
     "md:shop?motherduck_token=s3cret",
@@ -30,6 +33,8 @@ SECRETS = [
 
 @pytest.mark.parametrize("secret", SECRETS)
 def test_a_secret_in_sql_is_not_stored_printed_or_mailed(db, cli, tmp_path, secret):
+    with duckdb.connect(db) as con:
+        con.execute("create macro hmac(text, key) as md5(text || key)")
     source = f"select * from lines where item <> '{secret}'"
     with sqlmine.mine(source, db, min_count=2, name="shop") as result:
         assert len(result.baskets("I1", "I2")) == 4
@@ -55,7 +60,7 @@ def test_a_script_stores_no_secret(con):
 
 
 def test_a_token_in_a_databases_name_is_in_no_error(tmp_path):
-    path = tmp_path / "absent" / SECRETS[5]
+    path = tmp_path / "absent" / "md:shop?motherduck_token=s3cret"
     for arguments in ({}, {"name": "shop"}):
         with pytest.raises(sqlmine.SqlmineError) as refusal:
             sqlmine.mine("lines", path, **arguments)
@@ -63,8 +68,10 @@ def test_a_token_in_a_databases_name_is_in_no_error(tmp_path):
 
 
 def test_ordinary_sql_is_stored_as_it_is(con):
-    con.execute("alter table lines add token int; alter table lines add signature_required bool")
-    where = "token=5 or signature_required = true or item <> 'a@b://c'"
+    con.execute(
+        "alter table lines add has_token int; alter table lines add signature_required bool"
+    )
+    where = "has_token = 1 or signature_required = true or item not in ('a@b://c', '/?key=tea')"
     assert summary(sqlmine.mine("lines", con, **LONG, where=where))["where"] == where
 
 
@@ -204,3 +211,11 @@ def test_such_a_file_is_opened_for_writing_when_a_call_needs_it(db):
     with sqlmine.open("shop", db) as named:
         named.drop()
     assert sqlmine.list_results(db) == ["derived"]
+
+
+def test_the_callers_read_only_connection_stays_so(db):
+    with duckdb.connect(db, read_only=True) as con, sqlmine.mine("lines", db):
+        with pytest.raises(sqlmine.SqlmineError, match="Close the other connection"):
+            sqlmine.mine("lines", db, name="shop")
+        with pytest.raises(duckdb.Error, match="read-only"):
+            con.execute("create table other as select 1")

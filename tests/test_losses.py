@@ -9,6 +9,7 @@ import openpyxl
 import oracle
 import polars
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 from helpers import LONG, TEXTBOOK, found, itemsets_of, rows, summary
@@ -56,6 +57,7 @@ def orders(con, tmp_path, monkeypatch):
     [
         ["select * from 'orders.csv'"],
         ["from orders.csv"],
+        ["select * /* last week's */ from './orders.csv' -- it's all"],
         ['from "./orders.csv"'],
         ["from read_csv(['ord*.csv'])"],
         ["from read_csv('.' || '/orders.csv')"],
@@ -69,6 +71,22 @@ def test_an_output_never_overwrites_a_file_that_sql_reads(cli, orders, source):
     assert orders.read_bytes() == before
     for _ in ("new", "again"):
         cli("mine", *source, "--where", "item <> '*'", "--output", "rules.csv")
+
+
+def test_nor_one_that_a_lazy_frame_reads(orders):
+    for source in (
+        duckdb.read_csv(orders),
+        polars.scan_csv(orders),
+        ds.dataset(orders, format="csv"),
+    ):
+        with pytest.raises(sqlmine.SqlmineError, match="is the input"):
+            sqlmine.mine(source).rules.write(orders)
+
+
+def test_a_folder_may_share_the_tables_name(cli, db, orders):
+    orders.with_name("lines").mkdir()
+    for _ in ("new", "again"):
+        cli("mine", "lines", "--db", db, "--output", "lines/rules.csv")
 
 
 def test_nor_does_a_call_from_python(orders):

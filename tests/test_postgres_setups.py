@@ -26,7 +26,7 @@ def mine(con, source="lines", **arguments):
     ("database", "client"),
     [("LATIN1", None), ("SQL_ASCII", None), ("WIN1252", None), ("UTF8", "LATIN1")],
 )
-def test_text_means_the_same_in_any_encoding(postgres_cluster, database, client):
+def test_text_means_the_same_in_any_encoding(postgres_cluster, tmp_path, database, client):
     url, name = postgres_cluster[0], f"in_{database.lower()}"
     with psycopg.connect(url, autocommit=True) as admin:
         admin.execute(
@@ -56,6 +56,8 @@ def test_text_means_the_same_in_any_encoding(postgres_cluster, database, client)
         run(warehouses.Postgres(con), script)
     with sqlmine.open("mined", url) as scripted:
         assert found(scripted) == expected
+        scripted.report(tmp_path / "report.html")
+    assert "Käse" in (tmp_path / "report.html").read_text()
 
 
 def test_results_can_be_stored_under_a_publication(postgres, postgres_url, postgres_cluster):
@@ -209,3 +211,14 @@ def test_a_script_takes_text_as_mine_does_and_a_select_refuses(postgres, type_):
     assert found(sqlmine.open("mined", postgres.con)) == expected
     with pytest.raises(psycopg.Error, match="Cast it to plain text"):
         postgres.sql(sqlmine.to_sql("lines", **LONG, **settings, dialect="postgres", select=True))
+
+
+def test_that_commit_keeps_the_role_and_the_tenant_of_the_transaction(postgres, postgres_cluster):
+    owner = postgres.con.info.user
+    postgres.sql("create policy own on lines using (item = current_setting('shop.tenant'))")
+    with psycopg.connect(postgres_cluster[0], dbname=postgres.con.info.dbname) as con:
+        con.execute(f"set local role {owner}; set local shop.tenant = 'I1'")
+        mine(con, name="shop")
+        assert sqlmine.list_results(postgres.con) == ["shop"]
+        state = con.execute("select current_user::text, current_setting('shop.tenant')")
+        assert state.fetchone() == (owner, "I1")

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from helpers import REFERENCE, itemsets_of, needs_reference, rows, rules_of, summary
+from helpers import REFERENCE, as_flags, itemsets_of, needs_reference, rows, rules_of, summary
 
 import sqlmine
 
@@ -56,12 +56,7 @@ def test_business_files(case, algorithm):
 
 @pytest.mark.parametrize("case", expected("files.json", "{file}"))
 def test_business_files_through_the_command(case, cli):
-    flags = [
-        part
-        for name, given in case["arguments"].items()
-        for value in (given if isinstance(given, list) else [given])
-        for part in ("--" + name.replace("_", "-"), value)
-    ]
+    flags = as_flags(case["arguments"])
     said = cli("mine", REFERENCE / "data" / case["file"], *flags).stderr
     for count in ("baskets", "itemsets", "rules"):
         assert f"{case[count]:,} {count}" in said
@@ -98,3 +93,25 @@ def test_edge_cases(case, warehouse, algorithm):
     assert {sides: counts[0] for sides, counts in rules_of(result).items()} == {
         (tuple(left), tuple(right)): count for left, right, count in case["rules"]
     }
+
+
+@pytest.mark.parametrize(
+    ("file", "inferred"),
+    [
+        ("online_retail.csv.gz", 'basket="InvoiceNo", item="StockCode", label="Description"'),
+        ("Superstore.xlsx", 'basket="Order ID", item="Product ID", label="Product Name"'),
+        ("titanic_raw.csv", 'layout="attributes"'),
+    ],
+)
+def test_well_known_files_say_what_was_inferred(file, inferred):
+    assert (
+        inferred
+        in sqlmine.mine(REFERENCE / "data" / file, min_support=0.002, max_size=1).describe()
+    )
+
+
+def test_a_basket_of_member_and_date_is_offered():
+    with pytest.raises(
+        sqlmine.SqlmineError, match=r'basket=\["Member_number", "Date"\], item="itemD'
+    ):
+        sqlmine.mine(REFERENCE / "data/Groceries_dataset.csv")

@@ -28,6 +28,9 @@
 {% macro exact_text(text) %}{{ text }} collate "C"{% endmacro %}
 {% macro lower_case(text) %}lower({{ text }}){% endmacro %}
 {% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item }}{% endmacro %}
+{% macro matches(text, pattern) %}regexp_matches({{ text }}, {{ pattern | literal }}){% endmacro %}
+{% macro replaced(text, pattern, by) %}regexp_replace({{ text }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
+{% macro ellipsis() %}'…'{% endmacro %}
 {% macro is_text(value) %}regexp_matches(typeof({{ value }}), '^(VARCHAR|ENUM)'){% endmacro %}
 {% macro item_order(kind) -%}
 {% if kind == 'enum' %}cast(item as varchar) collate "C" asc
@@ -64,7 +67,12 @@
 {% macro explode(array) %}unnest({{ array }}){% endmacro %}
 {% macro explode_or_null(array) %}unnest(case when len({{ array }}) > 0 then {{ array }} else [null] end){% endmacro %}
 {% macro split(text, separator) %}string_split({{ text }}, {{ separator }}){% endmacro %}
-{% macro listed(text) %}try_cast('[' || {{ text }} || ']' as varchar[]){% endmacro %}
+{# Elements between commas, bare or in quotes. Only JSON spells a letter as \u00e9. #}
+{% macro listed(text) -%}
+coalesce(
+    case when contains({{ text }}, '\u') then try_cast(try_cast('[' || {{ text }} || ']' as json) as varchar[]) end,
+    try_cast('[' || {{ text }} || ']' as varchar[]))
+{%- endmacro %}
 
 {# Some columns of each itemset, and arrays of what a dictionary says of its codes. #}
 {% macro decoded(itemsets, columns, dictionary, arrays) -%}

@@ -28,6 +28,11 @@ case when {{ text }} ~* '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]{1,2})?
 {% macro exact_text(text) %}cast({{ text }} as text) collate "C"{% endmacro %}
 {% macro lower_case(text) %}lower({{ text }} collate "default"){% endmacro %}
 {% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item if kind else 'nullif(%s, null)' % item }}{% endmacro %}
+{% macro matches(text, pattern) %}({{ text }} ~ {{ pattern | literal }}){% endmacro %}
+{% macro replaced(text, pattern, by) %}regexp_replace({{ text }}, {{ pattern | literal }}, {{ by | literal }}, 'g'){% endmacro %}
+{% macro ellipsis() -%}
+convert_from(decode(case when getdatabaseencoding() = 'UTF8' then 'e280a6' else '2e2e2e' end, 'hex'), 'UTF8')
+{%- endmacro %}
 {% macro is_text(value) %}pg_typeof({{ value }}) in (select oid from pg_type where typcategory in ('S', 'E')){% endmacro %}
 {% macro item_order(kind) -%}
 {# Only in UTF-8 is the order of the bytes that of the code points. #}

@@ -27,6 +27,9 @@
 {% macro exact_text(text) %}cast({{ text }} as string){% endmacro %}
 {% macro lower_case(text) %}lower({{ text }}){% endmacro %}
 {% macro plain_item(item, kind) %}{{ exact_text(item) if kind == 'text' else item }}{% endmacro %}
+{% macro matches(text, pattern) %}regexp_like({{ text }}, {{ pattern | literal }}){% endmacro %}
+{% macro replaced(text, pattern, by) %}regexp_replace({{ text }}, {{ pattern | literal }}, {{ by | replace('\\', '$') | literal }}){% endmacro %}
+{% macro ellipsis() %}'…'{% endmacro %}
 {% macro is_text(value) %}typeof({{ value }}) rlike '^(string|char|varchar)'{% endmacro %}
 {% macro item_order(kind) %}item{% endmacro %}
 

@@ -1,6 +1,6 @@
 {# Plotly reads a few HTML tags in its text, so text that is only text needs escaping. #}
 {% macro escaped(text, longest) -%}
 replace(replace(replace(
-        case when length({{ text }}) > {{ longest }} then concat(substr({{ text }}, 1, {{ longest - 1 }}), '…') else {{ text }} end,
+        case when length({{ text }}) > {{ longest }} then concat(substr({{ text }}, 1, {{ longest - 1 }}), {{ ellipsis() }}) else {{ text }} end,
         '&', '&amp;'), '<', '&lt;'), '>', '&gt;')
 {%- endmacro %}

@@ -1,6 +1,6 @@
 -- One row per cell, as the item column=value. Numbers fall into at most {{ bins }} ranges of about
 -- equal numbers of rows, named by their lowest and highest value.
-{% from 'sources/macros.sql' import spelled %}
+{% from 'sources/spelled.sql' import spelled %}
 {% macro shown(number) %}regexp_replace({{ cast(number, 'text') }}, '[.]0$', ''){% endmacro %}
 {% for column in columns %}
 {% set cell, prefix = 'cell_' ~ loop.index, (titles[column] ~ '=') | literal %}

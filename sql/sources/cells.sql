@@ -1,6 +1,6 @@
 -- One row per record that is not empty, the header again or a total, with the wanted cells trimmed.
 {% set everything %}concat({% for title in header %}cell_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}){% endset %}
-select {% for name in positions %}wanted_{{ loop.index }} as {{ name | identifier }}{{ ', ' if not loop.last }}{% endfor %}
+select {{ 'sqlmine_record, ' if in_order }}{% for name in positions %}wanted_{{ loop.index }} as {{ name | identifier }}{{ ', ' if not loop.last }}{% endfor %}
 
 from (
     select *{% for position in positions.values() %},

@@ -1,5 +1,6 @@
 -- One row per line of a basket: the source has them already.
-{% from 'sources/macros.sql' import key_columns, spelled %}
+{% from 'sources/macros.sql' import key_columns %}
+{% from 'sources/spelled.sql' import spelled %}
 {% from 'names.sql' import as_name %}
 select
     {{ key_columns(keys) }},

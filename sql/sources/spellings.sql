@@ -1,16 +1,17 @@
--- One row: in which spellings every cell of a column can be read, and cells that read two ways.
-{% from 'sources/macros.sql' import spelled %}
+-- One row: for each spelling, how many of the cells it reads, and one that it does not.
+{% from 'sources/spelled.sql' import spelled %}
+with readings as (
+    select
+{% for spelling in spellings %}
+        {{ spelled('cell', spelling) }} is not null as is_{{ spelling }},
+{% endfor %}
+        cell
+    from (select cell from {{ cells }}{{ ' limit %d' % limit if limit }}) as cells
+)
 select
 {% for spelling in spellings %}
-    coalesce(bool_and({{ spelling }} is not null), true) as {{ spelling }},
+    count(*) filter (where is_{{ spelling }}) as {{ spelling | identifier }},
+    min(cell) filter (where not is_{{ spelling }}) as not_{{ spelling }},
 {% endfor %}
-{% if 'day_first' in spellings %}
-    min(cell) filter (where day_first <> month_first) as two_dates,
-{% endif %}
-    min(cell) filter (where point <> comma) as two_numbers
-from (
-    select cell{% for spelling in spellings %}, {{ spelled('cell', spelling) }} as {{ spelling }}{% endfor %}
-
-    from (select distinct {{ column.name | identifier }} as cell from {{ rows }} as source) as cells
-    where cell is not null
-) as readings
+    count(*) as cells
+from readings

@@ -1,5 +1,5 @@
 -- One row per record below the header, with a column for each cell.
-select {% for title in header %}cells[{{ loop.index }}] as cell_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+select record as sqlmine_record, {% for title in header %}cells[{{ loop.index }}] as cell_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
 
 from {{ records }}
 where record >= {{ start }}

@@ -14,7 +14,7 @@ from sqlmine.messages import message
 from sqlmine.results.parts import Contents
 from sqlmine.sources import read_lines
 from sqlmine.sources.lines import stabilized
-from sqlmine.sources.reading import Reading, ReadingArguments, check_keywords
+from sqlmine.sources.reading import Reading, ReadingArguments, check_keywords, header_as_given
 from sqlmine.workspace import Table, Workspace
 
 _SHAPE = ("layout", "basket", "item", "columns", "separator", "bins")
@@ -69,14 +69,16 @@ class Reread:
             )
         if is_masked(mined["where"]):
             raise SqlmineError(
-                "The condition of this result holds a secret, which was not stored. Mine again."
+                "The condition of this result holds a secret, which was not stored. Mine again, "
+                "with that condition in a SELECT as the source."
             )
         if source is None and is_masked(mined["reread_from"]):
             raise UsageError(
                 message("The SELECT holds a secret, which was not stored. Pass it as `source`.")
             )
-        separator = {"separator": mined["separator"] or mined["reread_separator"]}
-        reading = Reading.pick(mined | separator | dict.fromkeys(["label", "values", "across"]))
+        separator = mined["separator"] or mined["reread_separator"]
+        as_given = {"separator": separator, "header": header_as_given(mined)}
+        reading = Reading.pick(mined | as_given | dict.fromkeys(["label", "values", "across"]))
         same = cls(work, result, mined["reread_from"] if source is None else source, reading)
         now, then = same.baskets.census.baskets, result.baskets
         moved = same.segments and f"(select * from {same.segments} where baskets <> mined)"

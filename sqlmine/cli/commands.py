@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +26,23 @@ from sqlmine.results.highlights import ALPHA
 
 
 class _Command(click.Command):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """`--header` takes a number or nothing. Left to click, it would take the source too."""
+        spelled = [
+            "--header-lines" + word.removeprefix("--header")
+            if word.startswith("--header=") or (word == "--header" and following.isdigit())
+            else word
+            for word, following in pairwise([*args, ""])
+        ]
+        return super().parse_args(context, spelled)
+
     def invoke(self, context: click.Context) -> Any:
         given = {k: v for k, v in context.params.items() if v is not None and v != ()}
         if given.pop("show_sql", False):
             context.with_resource(showing_sql())
             given.setdefault("progress", False)
+        if "header_lines" in given:
+            given["header"] = given.pop("header_lines")
         context.params = given
         try:
             with warnings.catch_warnings(action="ignore", category=sqlmine.SqlmineWarning):

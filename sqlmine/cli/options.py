@@ -70,6 +70,7 @@ reading = group(
     click.option("--separator", type=character, help="Between the items of a list or a line."),
     click.option("--bins", type=int, help=f"Ranges for a numeric attribute. Default: {BINS}."),
     click.option("--header/--no-header", default=None, help="Whether a file has one."),
+    click.option("--header-lines", type=int, metavar="N", help="Skip N lines. Also: --header N."),
     click.option("--encoding", help="A text file's encoding. Default: detected."),
     click.option("--sheet", help="A workbook's sheet, by name or number."),
     switch("--fold-case", help="Merge items that differ only in letter case."),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from decimal import Decimal
 from functools import partial
 from itertools import product
 from operator import itemgetter
@@ -222,12 +223,19 @@ def _fetch(cursor: Any, width: int) -> list[list[Any]]:
 
 
 def _array(cells: Sequence[Any], if_mixed: Callable[[Any], object]) -> pa.Array:
-    with suppress(pa.ArrowException, OverflowError):
-        return pa.array(cells, from_pandas=True)  # NaN is missing; Arrow's decimals have none
-    if set(map(type, cells)) <= {int, type(None)}:  # beyond 63 bits, as BIGINT UNSIGNED can be
+    with suppress(pa.ArrowException, OverflowError, TypeError):
+        return pa.array(cells)
+    types = set(map(type, cells)) - {type(None)}
+    if types == {Decimal} and all(map(_is_exact_as_float, filter(None, cells))):  # there is a NaN
+        return pa.array([None if cell is None else float(cell) for cell in cells])
+    if types == {int}:  # beyond 63 bits, as BIGINT UNSIGNED can be
         with suppress(pa.ArrowException, OverflowError):
             return pa.array(cells, pa.uint64())
     return pa.array([None if cell is None else if_mixed(cell) for cell in cells])
+
+
+def _is_exact_as_float(number: Decimal) -> bool:
+    return number.is_nan() or Decimal(repr(float(number))) == number
 
 
 def _refuse(name: str, _: object) -> None:

@@ -28,6 +28,7 @@ class DuckDBFile(DuckDB):
     ) -> duckdb.DuckDBPyConnection:
         # If this process has the file open already, DuckDB allows only the same mode and settings.
         modes = [not writes, writes] if not writes or self._is_read_by_sqlmine() else [False]
+        was_open = not writes and _is_open_here(path)
         for read_only in modes:
             for settings in (config, {}):
                 try:
@@ -39,7 +40,7 @@ class DuckDBFile(DuckDB):
                     raise SqlmineError(f"Cannot open the database {path}. {error}") from as_cause(
                         error
                     )
-                if read_only:
+                if read_only and (self._is_read_by_sqlmine() or not was_open):
                     _opened_to_read.add(self)
                 return con
         raise SqlmineError(f"Cannot open the database {path}. {reason}")
@@ -67,4 +68,14 @@ class DuckDBFile(DuckDB):
         super().close()
 
 
+def _is_open_here(path: Path) -> bool:
+    """Whether this process has the file open, in which case DuckDB refuses other settings."""
+    try:
+        duckdb.connect(path, read_only=True, config={"custom_user_agent": "sqlmine probe"}).close()
+    except duckdb.Error as error:
+        return isinstance(error, duckdb.ConnectionException)
+    return False
+
+
+# Those whose read-only mode is sqlmine's choice, and not the caller's.
 _opened_to_read = weakref.WeakSet[DuckDBFile]()

@@ -23,7 +23,7 @@ _SETTINGS = """min_support min_confidence min_lift top_k max_size max_antecedent
     antecedent consequent exclude where max_basket_size levels across"""
 # The folders of a path that is a string in SQL.
 _QUOTED_FOLDERS = re.compile(
-    r"""(?<=['"])[^'"]*[/\\](?=[^'"/\\]*\.[a-z][\w.]*['"?])""", re.IGNORECASE
+    r"""(?<=['"])[^'"]*[/\\](?=[^'"/\\]*\.[a-z][\w.]*['"?]|' *(?:\|\||,))""", re.IGNORECASE
 )
 
 

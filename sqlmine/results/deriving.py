@@ -94,14 +94,15 @@ def _check_not_among_ties(
         filled = {row["segment"] for row in counted if row["rules"] == settings.top_k}
         tied = [row for row in tied if row.get("segment", 1) not in filled]
     if tied:
+        above = max(row["complete_from"] for row in result.runs)
+        instead = message(" `min_count={above}` gives the rules above that count.", above=above)
         raise SqlmineError(
             message(
                 "That needs all the itemsets in exactly {count:,} baskets{of_segment}, which were "
-                "too many to store. Mine again with the new settings, or pass `min_count={above}` "
-                "for the rules above that count.",
+                "too many to store. Mine again with the new settings.{instead}",
                 count=max(row["min_count"] for row in tied),
                 of_segment=" of a segment" if result.features.by else "",
-                above=max(row["complete_from"] for row in result.runs),
+                instead=instead if any(row["baskets"] >= above for row in result.runs) else "",
             )
         )
 

@@ -1,6 +1,5 @@
 """The lifetime of a result's temporary objects."""
 
-import os
 import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from sqlmine.engines.base import Engine
 from sqlmine.errors import SqlmineError
-from sqlmine.results.inputs import check_not_input
+from sqlmine.results.inputs import as_text, check_not_input
 from sqlmine.results.stored import Place
 
 
@@ -27,7 +26,7 @@ class Owner:
         parent: "Owner | None" = None,
     ) -> None:
         self.engine, self.names = engine, names
-        self._inputs = [given for given in inputs if isinstance(given, str | os.PathLike)]
+        self._inputs = list(filter(None, map(as_text, inputs)))
         self._parent = parent
         self._dropped = False
         self._answers: list[list[str]] = []  # the names of each

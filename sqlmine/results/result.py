@@ -264,21 +264,23 @@ class Result:
         )
 
 
-def finish(work: Workspace, chosen: Selection, summary: Row, place: Place | None) -> Result:
+def finish(
+    work: Workspace, chosen: Selection, summary: Row, place: Place | None, source: object = None
+) -> Result:
     """Publish what was chosen under a name, or keep it where it lies."""
     parts = stored_parts(work, chosen, summary)
     if not place:
-        owner = Owner(work.engine, work.hand_over(*chosen.tables), _inputs(summary))
+        owner = Owner(work.engine, work.hand_over(*chosen.tables), [*_inputs(summary), source])
         return Result(owner, parts, chosen, summary)
     parts["rules"] = with_improvement(work, chosen, parts["rules"]).relation
     work.progress.show("Storing the result")
     place.publish(parts, chosen.found.features, has_items=bool(summary["distinct_items"]))
-    return stored_result(place, summary)
+    return stored_result(place, summary, source)
 
 
-def stored_result(place: Place, summary: Row) -> Result:
+def stored_result(place: Place, summary: Row, source: object = None) -> Result:
     parts = {part: place.table(part) for part in RESULT.parts}
-    return Result(Owner(place.engine, [], _inputs(summary)), parts, place, summary)
+    return Result(Owner(place.engine, [], [*_inputs(summary), source]), parts, place, summary)
 
 
 def _inputs(summary: Row) -> list[str | None]:

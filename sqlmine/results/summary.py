@@ -90,11 +90,13 @@ def summarize(work: Workspace, search: Search, chosen: Selection) -> Row:
 
 def as_asked(settings: Settings, lines: Lines) -> Row:
     """The columns that are known before any counting."""
+    reading = lines.reading
     return {
         **vars(settings),
         **vars(lines.reading),
         **lines.reread._asdict(),
-        "basket": lines.reading.basket_columns or None,
+        "basket": [""] if reading.keeps_first_cell else reading.basket_columns or None,
+        "header": reading.header if reading.skipped_lines is None else True,
         "columns": lines.reading.item_columns or None,
         "format_version": FORMAT_VERSION,
         "source": lines.description,

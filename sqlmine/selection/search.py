@@ -41,6 +41,8 @@ class Search:
             self.focused = constraints.in_focus(work, self.lines, settings)
         self._miners = Miners(work, self.focused, settings.algorithm)
         self.census = (self._all_baskets or self._miners).census
+        if lines.if_single_items and set(self.census.sizes) == {1}:
+            raise lines.if_single_items
         self._floor = 2 if by_default else settings.threshold(self.census.baskets)
         if by_default:
             self.notes.append(

@@ -17,12 +17,14 @@ from sqlmine.masking import masked
 from sqlmine.messages import joined, message
 from sqlmine.quoting import as_query
 from sqlmine.sources.details import with_details
-from sqlmine.sources.files import find_files, open_files
+from sqlmine.sources.files import open_files
+from sqlmine.sources.files.finding import find_files
 from sqlmine.sources.frames import open_frame
 from sqlmine.sources.inference import complete
 from sqlmine.sources.layouts import to_lines
 from sqlmine.sources.lines import Address, Lines
 from sqlmine.sources.memory import open_baskets
+from sqlmine.sources.nested import with_nested_fields
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source
 from sqlmine.workspace import Workspace
@@ -32,7 +34,7 @@ _UPLOAD_BYTES = 256 << 20
 
 def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     if opened := _in_database(work, source, reading):
-        lines = to_lines(opened, complete(opened, reading))
+        lines = _lines_of(opened, reading)
         if isinstance(source, str):
             lines = replace(lines, reread=Address(source, reread_remote=bool(work.engine.origin)))
         return with_details(work, lines)
@@ -40,13 +42,18 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
     try:
         opened, rest = _outside_database(local, source, reading) or _missing(work, source)
-        lines = to_lines(opened, complete(opened, rest))
+        lines = _lines_of(opened, rest)
     except OSError as error:
         raise SqlmineError(f"Cannot read {error.filename or source}: {error.strerror}.") from error
     if isinstance(source, str | os.PathLike) and source != "-":
         path = str(Path(source).expanduser().absolute())
         lines = replace(lines, reread=Address(path, reread_separator=reading.separator))
     return with_details(work, lines if local is work else _uploaded(lines, local, work))
+
+
+def _lines_of(source: Source, reading: Reading) -> Lines:
+    source = with_nested_fields(source, reading)
+    return to_lines(source, complete(source, reading))
 
 
 def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:
@@ -71,7 +78,7 @@ def _in_database(work: Workspace, source: object, reading: Reading) -> Source | 
 
         return Remote(work, description, rows.relation, reader, reading)
     opened = Source(work, description, rows)
-    opened.shared = True
+    opened.in_database = True
     return opened
 
 

@@ -1,39 +1,108 @@
-"""Reads a text column as numbers or dates, where every cell of it spells one."""
+"""Reads a column of text as numbers, dates or times, in the one spelling that all its cells fit."""
 
-from sqlmine.engines.base import Column
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sqlmine.engines.base import Column, Row
 from sqlmine.errors import SqlmineError
-from sqlmine.workspace import Workspace
+from sqlmine.messages import joined, message
+from sqlmine.sources.marks import MISSING, is_number
+from sqlmine.workspace import Table
 
-NUMBERS = ("integer", "point", "comma")
-DATES = ("year_first", "day_first", "month_first")
+if TYPE_CHECKING:
+    from sqlmine.sources.source import Source
+
+Meaning = Literal["number", "date", "time"]
+
+# The likeliest first. sql/sources/spelled.sql says what each looks like.
+_SPELLINGS: dict[Meaning, tuple[str, ...]] = {
+    "number": ("integer", "long_integer", "point", "comma", "point_money", "comma_money"),
+    "date": ("iso", "year_first", "day_first", "month_first"),
+    "time": ("clock",),
+}
+# These could as well be codes, so they count only where a number or a date is asked for.
+_WHEN_ASKED: dict[Meaning, tuple[str, ...]] = {
+    "number": ("padded", "point_unit", "comma_unit"),
+    "date": ("compact",),
+    "time": (),
+}
+_TRIAL_CELLS = 1000
 
 
-def typed_cells(
-    work: Workspace, rows: str, columns: list[Column], separator: str, where: str | None = None
-) -> dict[str, str]:
-    """The spelling of each column that has one. Dates are only looked for for a condition."""
-    typed = {}
-    for column in columns:
-        # A condition that parses the text itself has settled the question.
-        parsed = where is None or "strptime" in where.lower()
-        spellings = NUMBERS if parsed else NUMBERS + DATES
-        row = work.row("sources/spellings", rows=rows, column=column, spellings=spellings)
-        fitting = [spelling for spelling in spellings if row[spelling]]
-        if not fitting:
-            continue
-        typed[column.name] = fitting[0]
-        if fitting[:2] == ["day_first", "month_first"] and row["two_dates"]:
+class Fit(NamedTuple):
+    """How well the best spelling fits a column. Cells that mark a missing value do not count."""
+
+    spelling: str
+    share: float  # of the distinct cells
+    misfit: str | None  # a cell that it does not read
+    cells: Table  # the distinct ones
+
+    @property
+    def meaning(self) -> Meaning:
+        return next(m for m in _SPELLINGS if self.spelling in _SPELLINGS[m] + _WHEN_ASKED[m])
+
+
+def best_fit(
+    source: "Source", rows: str, column: Column, meaning: Meaning | None, is_asked: bool = False
+) -> Fit:
+    """Among the spellings of one meaning, or of all. A reading that could be another is refused."""
+    meanings = [meaning] if meaning else list(_SPELLINGS)
+    spellings = [s for m in meanings for s in _SPELLINGS[m] + (_WHEN_ASKED[m] if is_asked else ())]
+    cells = source.work.store("sources/distinct_cells", rows=rows, column=column, missing=MISSING)
+
+    def fits(spellings: list[str], limit: int | None = None) -> tuple[list[str], Row]:
+        row = source.work.row("sources/spellings", cells=cells, spellings=spellings, limit=limit)
+        most = max(row[spelling] for spelling in spellings)
+        return [spelling for spelling in spellings if row[spelling] == most], row
+
+    best, row = fits(spellings, _TRIAL_CELLS)
+    if cells.rows > _TRIAL_CELLS and row[best[0]]:  # only the leaders are tried on every cell
+        best, row = fits(best)
+    spelling = best[0]
+    fit = Fit(
+        spelling, row[spelling] / row["cells"] if row["cells"] else 1, row[f"not_{spelling}"], cells
+    )
+    if fit.misfit is None:
+        fit = _settled(source, column, fit, rivals=best[1:])
+    return fit
+
+
+def _settled(source: "Source", column: Column, fit: Fit, rivals: list[str]) -> Fit:
+    work, title, cells = source.work, source.titles.get(column, column.name), fit.cells
+    if fit.spelling.endswith(("_money", "_unit")):
+        units = work.rows("sources/units", cells=cells)
+        if units[1:]:
+            return fit._replace(misfit=units[1]["cell"])
+    rival = fit.spelling.replace("point", "comma").replace("day_first", "month_first")
+    if rival not in rivals:
+        return fit
+    for row in work.rows("sources/two_readings", cells=cells, one=fit.spelling, other=rival):
+        if fit.meaning == "date":
             raise SqlmineError(
-                f'The dates of "{column.name}", such as {row["two_dates"]}, can be day first or '
-                f"month first. Say which in where: strptime(\"{column.name}\", '%d/%m/%Y')."
+                message(
+                    'The dates of "{title}", such as {cell}, can be day first or month first. Say '
+                    "which in `where`: strptime(\"{title}\", '%d/%m/%Y').",
+                    title=title,
+                    cell=row["cell"],
+                )
             )
         # 1.234 is a fraction in a file with commas between its cells, and 1,234 with semicolons.
-        if fitting[:2] == ["point", "comma"] and row["two_numbers"]:
-            marks = {"." if separator != ";" else ","}
-            if not marks & set(row["two_numbers"]):
-                raise SqlmineError(
-                    f'The numbers of "{column.name}", such as {row["two_numbers"]}, can be '
-                    "fractions or thousands. Save the file without thousands separators."
-                )
-            typed[column.name] = "comma" if separator == ";" else "point"
-    return typed
+        if ("," if source.separator == ";" else ".") not in row["cell"]:
+            raise SqlmineError(
+                f'The numbers of "{title}", such as {row["cell"]}, can be fractions or thousands. '
+                "Save the file without thousands separators."
+            )
+        return fit._replace(spelling=rival) if source.separator == ";" else fit
+    return fit
+
+
+def misfit_error(
+    source: "Source", column: Column, fit: Fit, meaning: Meaning | None, remedy: str
+) -> SqlmineError:
+    title, cell = source.titles.get(column, column.name), str(fit.misfit)
+    wanted = f"{meaning or fit.meaning}s" if meaning or fit.share else "numbers or dates"
+    fault = f'"{title}" is not read as {wanted}. {source.place(column, cell)} has {cell!r}'
+    if meaning == "date" and not fit.share and is_number(cell):
+        fault += f', so "{title}" holds numbers, not dates, as a spreadsheet does unless told'
+    elif fit.share:
+        fault += ", which is not written like the others"
+    return SqlmineError(joined(" ", [f"{fault}.", remedy]))

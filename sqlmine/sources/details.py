@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.cell_types import typed_cells
+from sqlmine.messages import message
+from sqlmine.sources.cell_types import best_fit, misfit_error
 from sqlmine.sources.lines import Lines
 from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source
@@ -24,19 +25,24 @@ def detail_columns(source: Source, reading: Reading) -> dict[str, Column]:
 
 def number_spellings(source: Source, rows: str, values: list[Column]) -> dict[str, str]:
     """How each column of values that is text spells its numbers."""
-    text = [column for column in values if column.kind == "text"]
-    found = (
-        typed_cells(source.work, rows, text, source.separator)
-        if source.work.engine.in_process
-        else {}
-    )
+    spellings = {}
     for column in values:
-        if column.kind not in ("integer", "number") and column.name not in found:
+        if column.kind == "text" and source.work.engine.in_process:
+            fit = best_fit(source, rows, column, "number", is_asked=True)
+            if fit.misfit is not None:
+                remedy = message("`values` are numbers. Mend it, or name another column.")
+                raise misfit_error(source, column, fit, "number", remedy)
+            spellings[column.name] = fit.spelling
+        elif column.kind not in ("integer", "number"):
             raise SqlmineError(
-                f'values are numbers, and "{column.name}" of {source.description} holds something '
-                "else: dates, words or a currency sign. Convert it, or name another column."
+                message(
+                    '`values` are numbers, and "{column.name}" of {source} is {column.type}. '
+                    "Convert it, or name another column.",
+                    column=column,
+                    source=source.description,
+                )
             )
-    return found
+    return spellings
 
 
 def with_details(work: Workspace, lines: Lines) -> Lines:

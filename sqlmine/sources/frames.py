@@ -3,7 +3,7 @@
 pandas and Polars are optional, so their objects are recognised without importing them.
 """
 
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,9 @@ import pyarrow as pa
 from sqlmine.arrays import as_arrow
 from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source, own_columns
+from sqlmine.sources.memory import as_array
+from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source
+from sqlmine.sources.totals import is_total_label, is_total_row
 from sqlmine.workspace import Workspace
 
 FLAG_KINDS = ("boolean", "integer", "number")
@@ -28,18 +30,21 @@ def open_frame(work: Workspace, data: Any) -> Source | None:
     if isinstance(data, duckdb.DuckDBPyRelation):
         return _relation(work, data)
     if "pandas.DataFrame" in kinds:
-        return PandasFrame(work, data)
+        return PandasFrame(work, data).without_total_row()
     if kinds & {"polars.DataFrame", "polars.LazyFrame"}:
         data = _in_arrows_types(data)
     if kinds & {"polars.LazyFrame", "pyarrow.Dataset"}:
         return Source(work, "a lazy frame", Rows(work.expose("frame", data), rescannable=False))
     if hasattr(data, "__arrow_c_stream__") and not kinds & _SINGLE_COLUMNS:
-        return Frame(work, pa.table(data))
+        return Frame(work, pa.table(data)).without_total_row()
     return None
 
 
 def _in_arrows_types(frame: Any) -> Any:
-    """Arrow has no integers of 128 bits. They become 64 bits if they fit, and else text."""
+    """Arrow has no integers of 128 bits. They become 64 bits if they fit, and else text.
+
+    Python objects, such as sets and UUIDs, become lists and text.
+    """
     import polars
 
     def narrowed(type_: Any, integer: Any) -> Any:
@@ -51,6 +56,9 @@ def _in_arrows_types(frame: Any) -> Any:
         return integer if str(type_) in ("Int128", "UInt128") else type_
 
     for name, type_ in frame.collect_schema().items():
+        if type_ == polars.Object and isinstance(frame, polars.DataFrame):
+            with suppress(pa.ArrowException):  # the column may not be needed
+                frame = frame.with_columns(polars.Series(name, as_array(frame[name].to_list())))
         if narrowed(type_, polars.Int64) != type_:
             try:
                 frame.lazy().select(polars.col(name).cast(narrowed(type_, polars.Int64))).collect()
@@ -73,6 +81,8 @@ def _relation(work: Workspace, relation: duckdb.DuckDBPyRelation) -> Source:
 class Frame(Source):
     """Columns in memory. The database reads the needed ones where they lie."""
 
+    has_row_order = True
+
     def __init__(self, work: Workspace, table: pa.Table) -> None:
         super().__init__(work, "the frame", Rows("", True), table.column_names)
         self._table = table
@@ -85,13 +95,41 @@ class Frame(Source):
         return self.work.engine.columns(f"select * from {empty}")
 
     def sample(self, column: Column) -> list[Any]:
-        return list(self._arrow(column, SAMPLE_ROWS).to_pylist())
+        if column not in self._samples:
+            cells = _as_python(self._arrow(column, SAMPLE_ROWS))
+            is_float = column.type in ("FLOAT", "DOUBLE")
+            self._samples[column] = [None if c != c else c for c in cells] if is_float else cells
+        return self._samples[column]
 
-    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
-        columns = own_columns(needed, others, self.mentioned(where))
+    @cached_property
+    def _samples(self) -> dict[Column, list[Any]]:
+        return {}
+
+    def without_total_row(self) -> "Frame":
+        """A pivot table may end in a row of totals, as with pandas' `margins=True`."""
+        if len(self._table) < 2 or not any(map(is_total_label, self._texts(slice(-1, None), 1)[0])):
+            return self
+        above = self._texts(slice(min(len(self._table) - 1, SAMPLE_ROWS)))
+        [last] = self._texts(slice(-1, None))
+        if not is_total_row(list(self._titles or ()), above, last):
+            return self
+        shorter = type(self)(self.work, self._rows_between(slice(-1)))
+        shorter.notes.append("The total at the end of the frame was left out.")
+        return shorter
+
+    def _rows_between(self, rows: slice) -> Any:
+        return self._table[rows]
+
+    def _texts(self, rows: slice, columns: int | None = None) -> list[list[str]]:
+        """Some rows as a file would have them."""
+        cells = (_as_python(column) for column in self._table[rows].columns[:columns])
+        return [list(map(_as_text, row)) for row in zip(*cells, strict=True)] or [[]]
+
+    def _read(self, columns: list[Column], needed: list[Column]) -> Rows:
         table = pa.table([self._arrow(c) for c in columns], [column.name for column in columns])
-        self._rows = Rows(self.work.expose("frame", table), rescannable=True)
-        return super().rows(needed, where)
+        if self.continuation:
+            table = table.append_column("sqlmine_record", [as_arrow(np.arange(len(table)))])
+        return Rows(self.work.expose("frame", table), rescannable=True)
 
     def present_cells(self, columns: list[Column]) -> Rows | None:
         """The lines of a one-hot frame of booleans and numbers.
@@ -136,6 +174,24 @@ class PandasFrame(Frame):
         Source.__init__(self, work, "the frame", Rows("", True), list(map(str, [*frame, *levels])))
         self._table = frame
 
+    @property
+    def index_columns(self) -> list[Column]:
+        return self.columns[self._table.shape[1] :]
+
+    def _rows_between(self, rows: slice) -> Any:
+        some = self._table.iloc[rows]
+        return some.set_axis(some.index.infer_objects())  # the label made its numbers objects
+
+    def _texts(self, rows: slice, columns: int | None = None) -> list[list[str]]:
+        some = self._table.iloc[rows, :columns]
+        cells = some.astype(object).where(some.notna(), None).to_numpy().tolist()
+        has_labels = not str(some.index.dtype).startswith(("int", "uint")) or some.index.name
+        labels = ([label[0] if isinstance(label, tuple) else label] for label in some.index)
+        return [
+            list(map(_as_text, [*(label if has_labels else ()), *row]))
+            for label, row in zip(labels, cells, strict=True)
+        ]
+
     def _series(self, at: int) -> Any:
         width = self._table.shape[1]
         return (
@@ -177,7 +233,18 @@ class PandasFrame(Frame):
         return super()._positive(column)
 
 
+def _as_python(column: pa.ChunkedArray) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError):  # a date that Python lacks
+        return list(column.cast(pa.string()).to_pylist())
+
+
+def _as_text(cell: object) -> str:
+    return "" if cell is None else str(int(cell) if isinstance(cell, bool) else cell)
+
+
 def _from_pandas(series: Any) -> pa.ChunkedArray:
     dense = series.sparse.to_dense() if hasattr(series.array, "sp_index") else series
-    array = pa.array(dense, from_pandas=True)
+    array = as_array(dense) if dense.dtype == object else pa.array(dense, from_pandas=True)
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])

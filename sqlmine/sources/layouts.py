@@ -7,13 +7,14 @@ from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.features import numbered
 from sqlmine.messages import message
-from sqlmine.sources.cell_types import typed_cells
+from sqlmine.sources.cell_types import best_fit
 from sqlmine.sources.details import detail_columns, number_spellings
 from sqlmine.sources.frames import FLAG_KINDS, Frame
 from sqlmine.sources.lines import Lines, stabilized
-from sqlmine.sources.reading import NO, YES, Reading
-from sqlmine.sources.source import POSITION, Rows, Source
-from sqlmine.sources.text_tables import TextTable
+from sqlmine.sources.marks import NO, YES, padding_mark
+from sqlmine.sources.orders import find_continuation, note_returns, quantity_column
+from sqlmine.sources.reading import Reading
+from sqlmine.sources.source import POSITION, Rows, Source, own_columns
 
 
 class Keys(NamedTuple):
@@ -34,15 +35,20 @@ class Keys(NamedTuple):
 def to_lines(source: Source, reading: Reading) -> Lines:
     work = source.work
     by, basket = (list(map(source.column, n)) for n in (reading.by or (), reading.basket_columns))
-    keys = Keys(by, basket or ([POSITION] if reading.where else []))
+    keys = Keys(by, basket or ([POSITION] if reading.where or source.has_positions else []))
     rows = _LAYOUTS[str(reading.layout)](source, reading, keys)
     columns = work.engine.columns(f"select * from {rows.relation} as lines")
     item, *details = columns[len(keys.names) :]
     if item.kind in ("list", "nested"):
+        field = message('Name one of their fields, as in `item="{name}.id"`.', name=reading.item)
         raise SqlmineError(
-            f"Items are single values of one type, such as text or numbers. Those of "
-            f"{source.description} are {'of mixed types' if item.type == 'JSON' else item.type}. "
-            "Convert them to text first."
+            message(
+                "Items are single values of one type, such as text or numbers. Those of {source} "
+                "are {type}. {remedy}",
+                source=source.description,
+                type="of mixed types" if item.type == "JSON" else item.type,
+                remedy=field if item.type.upper().startswith("STRUCT") else "Convert them to text.",
+            )
         )
     lines = Lines(
         relation=rows.relation,
@@ -52,8 +58,9 @@ def to_lines(source: Source, reading: Reading) -> Lines:
         description=source.description,
         reading=reading,
         notes=source.notes,
-        stable=rows.rescannable and not source.shared,
+        stable=rows.rescannable and not source.in_database,
         details=[column.name for column in details],
+        if_single_items=source.if_single_items,
     )
     if (
         not rows.rescannable
@@ -70,7 +77,14 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
     item, details = source.column(str(reading.item)), detail_columns(source, reading)
     if item in keys.basket:
         raise SqlmineError(f'"{reading.item}" is both the basket and the item. Name two columns.')
-    rows = source.rows([*keys.columns, item], reading.where, list(details.values()))
+    by_line = [details[name] for name in details if name == "label" or name.startswith("value")]
+    of_orders = [c for c in (*keys.by, *source.mentioned(reading.where)) if c not in by_line]
+    source.continuation = find_continuation(source, keys.basket, item, own_columns(of_orders))
+    quantity = quantity_column(source, reading.where)
+    others = [*details.values(), *filter(None, [quantity])]
+    rows = source.rows([*keys.columns, item], reading.where, others)
+    if quantity:
+        note_returns(source, rows.relation, keys.columns, quantity)
     if details:  # another database's types are sure only once its rows are here
         loaded = source.work.engine.columns(f"select * from {rows.relation} as source")
         by_name = {column.name: column for column in loaded}
@@ -91,8 +105,10 @@ def _list(source: Source, reading: Reading, keys: Keys) -> Rows:
     if reading.item_columns:
         columns = list(map(source.column, reading.item_columns))
         rows = source.rows(keys.columns, reading.where, columns)
-        return _exploded(source, rows, keys, "wide", columns=columns)
-    item = source.column(reading.item) if reading.item else source.columns[0]
+        cells = zip(*map(source.sample, columns), strict=True) if source.cells_are_text else ()
+        padding = padding_mark([[cell or "" for cell in row] for row in cells])
+        return _exploded(source, rows, keys, "wide", columns=columns, padding=padding)
+    item = source.column(reading.item) if reading.item else source.columns[-1]
     rows = source.rows([*keys.columns, item], reading.where)
     return _exploded(source, rows, keys, "list", item=item, separator=reading.separator)
 
@@ -129,8 +145,9 @@ def _attributes(source: Source, reading: Reading, keys: Keys) -> Rows:
     rows = source.rows(keys.columns, reading.where, columns)
     table = work.store("sources/keyed", rows=rows.relation, keys=keys, columns=columns)
     spellings = {}
-    if isinstance(source, TextTable):
-        spellings = typed_cells(work, rows.relation, columns, source.separator)
+    if source.cells_are_text:
+        fits = {c.name: best_fit(source, rows.relation, c, "number") for c in columns}
+        spellings = {name: fit.spelling for name, fit in fits.items() if fit.misfit is None}
     relation = work.engine.subquery(
         "sources/attributes",
         rows=table,

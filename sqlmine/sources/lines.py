@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Column
+from sqlmine.errors import SqlmineError
 from sqlmine.sources.reading import Reading
 from sqlmine.workspace import Steps, Table
 
@@ -35,6 +36,7 @@ class Lines:
     segments: Table | None = None  # with these, the first key is the segment
     lineage: Table | None = None  # item, ancestor
     facts: Table | None = None  # item, label, across
+    if_single_items: SqlmineError | None = None  # for a run in which no basket has two lines
 
     @property
     def columns(self) -> list[str]:

@@ -1,8 +1,9 @@
 """Sources that are iterables of baskets."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
+from uuid import UUID
 
 import pyarrow as pa
 
@@ -29,7 +30,7 @@ def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:
             )
     baskets = list(map(list, baskets))
     try:
-        items = pa.array(baskets, from_pandas=True)  # NaN is a missing item, as in pandas
+        items = as_array(baskets)
     except (pa.ArrowException, OverflowError) as error:
         kinds = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
@@ -41,3 +42,20 @@ def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:
         items = items.cast(pa.list_(pa.string()))
     name = work.expose("baskets", pa.table({"items": items}))
     return Source(work, "a Python iterable", Rows(name, rescannable=True))
+
+
+def as_array(values: Any) -> pa.Array:
+    """Python's values in Arrow. NaN is missing, any set is a list, and a UUID is its text."""
+    try:
+        array = pa.array(values, from_pandas=True)
+        if "extension" not in str(array.type):
+            return array
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
+        pass
+    return pa.array(list(map(_plain, values)), from_pandas=True)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, list | tuple | Set):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, UUID) else value

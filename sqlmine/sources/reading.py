@@ -1,20 +1,21 @@
 """The arguments that say how to read a source."""
 
 import codecs
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from sqlmine.errors import UsageError
+from sqlmine.errors import UsageError, wrong_value
 from sqlmine.features import Features, numbered
 from sqlmine.messages import message
 from sqlmine.settings import Arguments, check_choice, check_count
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
 BINS = 4
-# What a one-hot cell of text may say.
-YES = ("true", "t", "yes", "y", "x", "wahr", "vrai")
-NO = ("false", "f", "no", "n", "falsch", "faux", "?", "-", "na", "n/a", "nan", "null", "")
+# A stored result has room only for a header that is true or false. This note keeps a number.
+SKIPPED_NOTE = "The first {} lines were skipped."
+FIRST_CELL = "column1"  # of a file without a header
 _LISTS = ("by", "values", "levels")
 
 Names = Any  # a column's name, or several; in a Reading, a list or None
@@ -29,7 +30,7 @@ class ReadingArguments(TypedDict, total=False):
     columns: list[str] | None
     separator: str | None
     bins: int
-    header: bool | None
+    header: bool | int | None
     encoding: str | None
     sheet: str | int | None
     fold_case: bool
@@ -45,7 +46,7 @@ class Reading(Arguments):
     columns: str | list[str] | None = None
     separator: str | None = None
     bins: int = BINS
-    header: bool | None = None
+    header: bool | int | None = None
     encoding: str | None = None
     sheet: str | int | None = None
     fold_case: bool = False
@@ -60,7 +61,8 @@ class Reading(Arguments):
     def __post_init__(self) -> None:
         if self.layout is not None:
             check_choice("layout", self.layout, LAYOUTS)
-        check_choice("header", self.header, (None, True, False))
+        if not (self.header is None or (isinstance(self.header, int) and self.header >= 0)):
+            raise wrong_value("header", "True, False or a number of lines to skip", self.header)
         check_choice("fold_case", self.fold_case, (True, False))
         check_count("bins", self.bins)
         if self.max_basket_size is not None:
@@ -80,7 +82,16 @@ class Reading(Arguments):
 
     @property
     def basket_columns(self) -> list[str]:
-        return _listed(self.basket)
+        return [] if self.keeps_first_cell else _listed(self.basket)
+
+    @property
+    def keeps_first_cell(self) -> bool:
+        """Whether the caller said that no cell of a basket line is its id."""
+        return self.layout == "lines" and self.basket in ("", [""], ("",))
+
+    @property
+    def skipped_lines(self) -> int | None:
+        return None if isinstance(self.header, bool) else self.header
 
     @property
     def item_columns(self) -> list[str]:
@@ -131,9 +142,12 @@ class Reading(Arguments):
             raise UsageError(
                 message('`layout="{name}"` has no item column. Leave `item` out.', name=self.layout)
             )
-        if self.layout == "lines" and (self.basket_columns or self.by):
+        if self.layout == "lines" and (self.basket_columns not in ([], [FIRST_CELL]) or self.by):
             raise UsageError(
-                message('With `layout="lines"` there are no columns. Leave `basket` and `by` out.')
+                message(
+                    'With `layout="lines"` there are no columns. Leave `by` and `basket` out, or '
+                    'pass `basket="column1"` if each line starts with its id.'
+                )
             )
         if self.detail_columns and self.layout not in (None, "long"):
             raise UsageError(
@@ -154,3 +168,9 @@ def _listed(names: Any) -> list[str]:
     if names is None:
         return []
     return list(names) if hasattr(names, "__iter__") and not isinstance(names, str) else [names]
+
+
+def header_as_given(summary: Mapping[str, Any]) -> bool | int | None:
+    pattern = SKIPPED_NOTE.format(r"(\d+)")
+    found = (re.fullmatch(pattern, note) for note in summary["source_notes"])
+    return next((int(note[1]) for note in found if note), summary["header"])

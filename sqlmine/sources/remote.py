@@ -21,6 +21,8 @@ _ROW_CAPS = ("limit", "fetch", "top")  # most databases, Oracle, SQL Server
 class Remote(Source):
     """Every query has the user's condition: some warehouses charge for each row that they scan."""
 
+    filters_itself = True
+
     def __init__(
         self, work: Workspace, description: str, relation: str, reader: Reader, reading: Reading
     ) -> None:
@@ -29,7 +31,8 @@ class Remote(Source):
         self._titles = self._all_titles = self._read_titles()
         self._fetched: dict[tuple[str, ...], str] = {}  # by titles, a relation of numbered columns
         # Where the columns are named, nothing is to be inferred, and their rows are the sample.
-        named = set(map(plain, reading.named_columns)) if reading.item and reading.basket else ()
+        names = reading.named_columns if reading.item and reading.basket else []
+        named = {plain(part) for name in names for part in (name, name.partition(".")[0])}
         self._named = tuple(title for title in self._all_titles if plain(title) in named)
 
     def _read_titles(self) -> list[str]:
@@ -47,7 +50,8 @@ class Remote(Source):
 
     @cached_property
     def columns(self) -> list[Column]:
-        empty = self.work.expose("columns", self._sample.slice(0, 0))
+        no_rows = self._of_named(rows=0) if self._named else self._sample.slice(0, 0)
+        empty = self.work.expose("columns", no_rows)
         return self.work.engine.columns(f"select * from {empty}")
 
     @cached_property
@@ -55,9 +59,11 @@ class Remote(Source):
         if not self._named:
             cap = next(filter(self._understands, _ROW_CAPS), None)
             return self._reader.arrow(self._select((), cap=cap)).slice(0, SAMPLE_ROWS)
-        found = self.work.engine.arrow(
-            f"select * from {self._fetch(self._named)} limit {SAMPLE_ROWS}"
-        )
+        return self._of_named(SAMPLE_ROWS)
+
+    def _of_named(self, rows: int) -> pa.Table:
+        """The first rows, with NULL for the columns that were not fetched."""
+        found = self.work.engine.arrow(f"select * from {self._fetch(self._named)} limit {rows}")
         cells = dict(zip(self._named, found.columns, strict=True))
         columns = [cells.get(title, pa.nulls(len(found))) for title in self._all_titles]
         return pa.table(columns, self._all_titles)

@@ -13,6 +13,7 @@ from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError, listing
 from sqlmine.masking import masked
 from sqlmine.messages import message
+from sqlmine.sources.conditions import typed_conditions
 from sqlmine.workspace import Workspace
 
 SAMPLE_ROWS = 1000
@@ -25,6 +26,14 @@ class Rows(NamedTuple):
     rescannable: bool
 
 
+class Continuation(NamedTuple):
+    """Columns that an export fills only on the first line of each order."""
+
+    keys: list[Column]
+    fields: list[Column]
+    fills_keys: bool  # whether a row with no key continues the order above it
+
+
 def own_columns(*groups: Sequence[Column]) -> list[Column]:
     """Each once, and only those that the source itself has."""
     return [c for c in dict.fromkeys(itertools.chain(*groups)) if c != POSITION]
@@ -35,7 +44,11 @@ class Source:
 
     cells_are_text = False
     separator = ","  # between the cells of a file, which hints at its decimal mark
-    shared = False  # whether others can write to it meanwhile
+    in_database = False  # its values are then taken strictly as they are, and others may write
+    declares_attributes = False  # as an ARFF file does
+    has_row_order = False  # so that a row may continue the one above it
+    has_positions = False  # whether its relation has POSITION, and a basket is several rows
+    filters_itself = False  # whether its rows meet the caller's condition already
 
     def __init__(
         self, work: Workspace, description: str, rows: Rows, titles: list[str] | None = None
@@ -43,6 +56,17 @@ class Source:
         self.work, self.description, self._rows = work, description, rows
         self._titles = titles
         self.notes: list[str] = []
+        self.continuation: Continuation | None = None
+        self.if_single_items: SqlmineError | None = None  # to raise if no basket has two items
+
+    @property
+    def index_columns(self) -> list[Column]:
+        """Those that label a frame's rows."""
+        return []
+
+    @property
+    def is_cheap_to_scan(self) -> bool:
+        return self._rows.rescannable
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -69,19 +93,58 @@ class Source:
         A row of a text file may stop short of the other columns, but not of the needed ones.
         With a condition, POSITION may be needed too.
         """
-        if not where:
-            return self._rows
-        relation = self.work.engine.subquery(
-            "sources/where",
-            rows=self._rows.relation,
-            where=where,
-            position=POSITION in needed and POSITION,
-        )
-        try:
-            self.work.engine.columns(f"select * from {relation} as source")
-        except DatabaseError as error:
-            raise self.bad_condition(where, error) from error
-        return Rows(relation, rescannable=False)
+        columns = own_columns(needed, others, self.mentioned(where))
+        rows = self._read(columns, own_columns(needed))
+        if not self.in_database:
+            rows = self._tidied(rows, columns)
+        return self._filtered(rows, where, POSITION in needed) if where else rows
+
+    def _read(self, columns: list[Column], needed: list[Column]) -> Rows:
+        """All rows. With a continuation, their order is in a column `sqlmine_record`."""
+        return self._rows
+
+    def _tidied(self, rows: Rows, columns: list[Column]) -> Rows:
+        floats = [c for c in columns if re.fullmatch(r"(FLOAT|DOUBLE)(\[\d*\])?", c.type)]
+        if floats:
+            without_nan = self.work.engine.subquery("sources/no_nan", rows=rows, columns=floats)
+            rows = rows._replace(relation=without_nan)
+        if self.continuation:
+            fields = [column for column in self.continuation.fields if column in columns]
+            filled = self.work.store(
+                "sources/continued", rows=rows, order=self.continuation._replace(fields=fields)
+            )
+            rows = Rows(filled.name, rescannable=True)
+        return rows
+
+    def _filtered(self, rows: Rows, where: str, with_positions: bool) -> Rows:
+        errors = []
+        for condition in (
+            [where] if self.in_database else typed_conditions(self, rows.relation, where)
+        ):
+            relation = self.work.engine.subquery(
+                "sources/where",
+                rows=rows.relation,
+                where=condition,
+                in_database=self.in_database,
+                position=with_positions and not self.has_positions and POSITION,
+            )
+            try:
+                self.work.engine.columns(f"select * from {relation} as source")
+                return Rows(relation, rescannable=False)
+            except DatabaseError as error:
+                errors.append(error)
+        raise self.bad_condition(where, errors[0]) from errors[0]
+
+    def place(self, column: Column, cell: str) -> str:
+        """Where a person finds a cell of that column."""
+        return f"A row of {self.description}"
+
+    def title_like_data(self, columns: list[Column]) -> str | None:
+        """A title of these columns which suggests that the file has no header."""
+        return None
+
+    def check_header(self, columns: list[Column]) -> None:
+        """Refuse titles of these columns that may be a row of data."""
 
     def mentioned(self, where: str | None) -> list[Column]:
         """The columns whose names occur in a condition, outside its strings."""

@@ -84,13 +84,27 @@ class Postgres(Engine):
             with suppress(DatabaseError):  # it would hide the error that ended the call
                 remembered["own work"] = self._work_in_transaction()
         if self._has_changed_result:
-            with translated(), suppress(psycopg.ProgrammingError):  # in a transaction() block
+            self._commit_keeping_settings()
+
+    def _commit_keeping_settings(self) -> None:
+        """What the caller set for the transaction, such as a role, must not end unnoticed."""
+        before = self._look("dialects/postgres/callers_settings")
+        with translated():
+            try:
                 self.con.commit()
+            except psycopg.ProgrammingError:  # it is in a transaction() block
+                return
+            for lost in self._look("dialects/postgres/changed_settings", before=before):
+                setting = psycopg.Cursor(self.con)
+                setting.execute("select set_config(%(name)s, %(value)s, true)", lost, prepare=False)
 
     def _work_in_transaction(self) -> Row:
+        return self._look("dialects/postgres/work")[0]
+
+    def _look(self, template: str, **parameters: object) -> list[Row]:
+        """At the session, with the caller's settings."""
         with self._cursor() as cursor:
-            _execute(cursor, self.render("dialects/postgres/work"), quiet=True)
-            return _as_rows(cursor)[0]
+            return _as_rows(_execute(cursor, self.render(template, **parameters), quiet=True))
 
     @contextmanager
     def one_session(self, leaves_objects: bool) -> Iterator[None]:

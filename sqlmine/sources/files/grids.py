@@ -1,14 +1,14 @@
 """Rows of text cells: a delimited text file, or a sheet of a workbook."""
 
 import csv
-import glob
 import re
 from abc import ABC, abstractmethod
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import ChainMap, deque
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,24 @@ import pyarrow as pa
 from sqlmine.arrays import as_arrow
 from sqlmine.errors import SqlmineError
 from sqlmine.messages import message
-from sqlmine.sources.decoding import SEPARATORS, decode, wrong_encoding
+from sqlmine.sources.files.comments import find_remarks, spmf_names
+from sqlmine.sources.files.decoding import (
+    NO_BREAK_SPACES,
+    SEPARATORS,
+    blocks,
+    decode,
+    edited,
+    emptied,
+    normalized,
+    wrong_encoding,
+)
+from sqlmine.sources.files.separators import find_separator
 from sqlmine.sources.reading import Reading
-from sqlmine.sources.source import SAMPLE_ROWS, plain
+from sqlmine.sources.source import SAMPLE_ROWS, exact_globs
 from sqlmine.workspace import Workspace
 
 BLANKS = " \t\n\u00a0\u3000\ufeff"
 MAX_LINE_BYTES = 2**25
-_ONE_COLUMN = "\x1f"
 _TAIL_BYTES = 1 << 16
 _BATCH_RECORDS = 500  # more would live long enough to keep Python's garbage collector busy
 
@@ -35,6 +45,9 @@ class Grid(ABC):
     notes: list[str]
     separator = ""
     may_be_padded = True
+    is_header_removed = False  # by the caller's count of lines
+    has_declared_columns = False  # so that its first record is surely a header
+    item_names: Mapping[str, str] = MappingProxyType({})  # where the file numbers its items
 
     @abstractmethod
     def records(self, work: Workspace) -> str:
@@ -51,14 +64,9 @@ class Grid(ABC):
 
 class TextFile(Grid):
     def __init__(self, work: Workspace, path: Path, name: str, reading: Reading) -> None:
-        self.name = name
-        # With an item column, a separator may be the one inside its cells. The header tells.
-        in_cells = reading.layout == "list" or (reading.item and reading.layout is None)
-        encoding, separator = reading.encoding, None if in_cells else reading.separator
-        self._text = decode(path, name, encoding, work.folder)
-        self.path = glob.escape(str(self._text.path.absolute()))
-        self.notes = []
-        if not encoding and not self._text.encoding.startswith("utf"):
+        self.name, self.notes, self._folder = name, [], work.folder
+        self._text = decode(path, name, reading.encoding, work.folder)
+        if not reading.encoding and not self._text.encoding.startswith("utf"):
             self.notes.append(
                 message(
                     'Inferred `encoding="{text.encoding}"`, in which {name} has the word '
@@ -67,18 +75,58 @@ class TextFile(Grid):
                     name=name,
                 )
             )
-        with self._lines() as lines:
-            first = list(islice(lines, SAMPLE_ROWS))
+        self._remove_top_lines(reading)
+        self._remove_remarks()
+        first = self._first_lines()
         # Excel may name the separator on a line of its own.
         declared = re.fullmatch(r'"?sep=(.)"?\s*', first[0]) if first else None
-        self.separator = separator or (declared[1] if declared else _separator(first, reading))
+        self.separator = declared[1] if declared else find_separator(first, reading)
         if len(self.separator) != 1:
             raise SqlmineError(f"A file's separator is one character; got {self.separator!r}.")
+        if not self._text.is_ascii and self.separator != " ":
+            self._edit(normalized)
         self.may_be_padded = self._text.may_be_padded or self.separator not in SEPARATORS + " "
         with self._reader() as reader:
-            self.head = _trimmed(islice(reader, SAMPLE_ROWS))
+            self.head = trimmed(islice(reader, SAMPLE_ROWS))
         if declared:
             self.head[0] = []
+
+    @property
+    def path(self) -> str:
+        return exact_globs([self._text.path])[0]
+
+    def _first_lines(self) -> list[str]:
+        with self._lines() as lines:
+            return list(islice(lines, SAMPLE_ROWS))
+
+    def _remove_top_lines(self, reading: Reading) -> None:
+        """Before they are parsed, since they need not be well formed."""
+        count = reading.skipped_lines or 0
+        if reading.header is True and reading.layout == "lines":
+            first = self._first_lines()[:1]
+            count = int(any(re.search(r'[^,;\t| ] *"[^,;\t|"\n]|= *"', line) for line in first))
+        if count:
+            self._text = emptied(self._text, count, self._folder)
+        self.is_header_removed = count > 0 or reading.skipped_lines is not None
+
+    def _remove_remarks(self) -> None:
+        first = self._first_lines()
+        remarks = find_remarks(self.name, first)
+        if remarks and remarks.is_spmf:
+            self.item_names = dict(ChainMap(*map(spmf_names, blocks(self._text.path))))
+        is_due = remarks and (remarks.is_spmf or self._text.may_have_comments)
+        if remarks and is_due and self._edit(remarks.remove) and not remarks.is_spmf:
+            self.notes.append(
+                f"Comments in {self.name}, the lines that start with #, were left out."
+            )
+
+    def _edit(self, edit: Callable[[str], str]) -> bool:
+        """Go on with an edited copy, unless that would be the same."""
+        with self._lines():
+            changes = any(edit(block) != block for block in blocks(self._text.path))
+            if changes:
+                self._text = edited(self._text, edit, self._folder)
+        return changes
 
     def records(self, work: Workspace) -> str:
         if not self._text.has_quotes:
@@ -94,7 +142,7 @@ class TextFile(Grid):
         with self._text.path.open("rb") as file:
             file.seek(max(self._text.path.stat().st_size - _TAIL_BYTES, 0))
             line = file.read().decode(errors="ignore").rstrip(BLANKS + self.separator)
-        return _trimmed(csv.reader(line.split("\n")[-1:], delimiter=self.separator))[0]
+        return trimmed(csv.reader(line.split("\n")[-1:], delimiter=self.separator))[0]
 
     def place(self, record: int) -> str:
         with self._reader() as reader:
@@ -139,30 +187,37 @@ class TextFile(Grid):
 
 
 class Sheet(Grid):
-    def __init__(self, name: str, workbook: Any, sheet: str) -> None:
+    def __init__(self, name: str, workbook: Any, sheet: str, reading: Reading) -> None:
         self.name, self.notes = f'sheet "{sheet}" of {name}', []
         self._cells = workbook.load_sheet(
             sheet, header_row=None, skip_rows=0, dtypes="string", eager=True
         )
         self.head = self._some(0)
+        if reading.skipped_lines is not None:
+            self.head[: reading.skipped_lines] = [[] for _ in self.head[: reading.skipped_lines]]
+            self.is_header_removed = True
 
     def records(self, work: Workspace) -> str:
         numbers = as_arrow(np.arange(self._cells.num_rows))
         sheet = work.expose("sheet", pa.table(self._cells).append_column("record", [numbers]))
-        return work.engine.subquery("sources/sheet", sheet=sheet, names=self._cells.column_names)
+        return work.engine.subquery(
+            "sources/sheet", sheet=sheet, names=self._cells.column_names, spaces=NO_BREAK_SPACES
+        )
 
     def last_record(self) -> list[str]:
         return next(filter(any, reversed(self._some(max(len(self._cells) - 5, 0)))), [])
 
     def _some(self, start: int) -> list[list[str]]:
         columns = (column.to_pylist() for column in self._cells.slice(start, SAMPLE_ROWS).columns)
-        return _trimmed([cell or "" for cell in row] for row in zip(*columns, strict=True))
+        return trimmed(
+            [normalized(cell or "") for cell in row] for row in zip(*columns, strict=True)
+        )
 
     def place(self, record: int) -> str:
         return f"Row {record + 1} of {self.name}"
 
 
-def _trimmed(records: Iterator[list[str]]) -> list[list[str]]:
+def trimmed(records: Iterator[list[str]]) -> list[list[str]]:
     return [[cell.strip(BLANKS) for cell in record] for record in records]
 
 
@@ -172,29 +227,3 @@ def _numbered(arrays: Iterator[pa.Array]) -> Iterator[pa.Table]:
         cells = pa.concat_arrays(some)
         numbers = as_arrow(np.arange(start, start := start + len(cells)))
         yield pa.table([numbers, cells], ["record", "cells"])
-
-
-def _separator(lines: list[str], reading: Reading) -> str:
-    """The character that splits the most lines, and then the most evenly."""
-    unquoted = re.sub(r'"[^"\n]*"', "x", "".join(lines)).split("\n")
-
-    def merit(separator: str) -> tuple[int, int, bool]:
-        counts = Counter(line.count(separator) for line in unquoted)
-        del counts[0]
-        # In a tie, commas are likelier to be decimal marks than the others are to be text.
-        return counts.total(), max(counts.values(), default=0), separator in ";\t"
-
-    candidates, names = SEPARATORS, list(map(plain, reading.named_columns))
-    if names:
-        # What the header does not hold does not part columns, however common it is below.
-        header = next(
-            (line for line in lines if line.strip() and all(n in plain(line) for n in names)),
-            SEPARATORS,
-        )
-        candidates = "".join(mark for mark in SEPARATORS if mark in header) or _ONE_COLUMN
-        given = reading.separator or ""
-        if len(given) == 1 and given in header and reading.layout != "list":
-            return given
-    best = max(candidates, key=merit)
-    only_numbers = re.fullmatch(r"[\d \n]*", "".join(lines))
-    return " " if only_numbers else best

@@ -1,0 +1,146 @@
+"""Files with a basket on each line."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+from math import comb
+
+import pyarrow as pa
+
+from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.messages import message
+from sqlmine.sources.files.grids import Grid, TextFile
+from sqlmine.sources.files.headers import first_basket
+from sqlmine.sources.marks import padding_mark
+from sqlmine.sources.reading import FIRST_CELL, SKIPPED_NOTE, Reading
+from sqlmine.sources.source import Rows, Source
+from sqlmine.workspace import Workspace
+
+# So many pairs of lines would share their first item, if those were like the other items.
+_EXPECTED_REPEATS = 5
+_FEW_LINES = 3
+_WITH_QUANTITY = re.compile(r"(.*?) *= *\d+(\.\d+)?")
+
+
+def open_basket_lines(
+    work: Workspace, name: str, grids: list[Grid], reading: Reading
+) -> tuple[Source, Reading]:
+    starts = {grid: first_basket(grid, reading.header) for grid in grids}
+    notes: list[str] = [] if reading.layout else [message('Inferred `layout="lines"`.')]
+    if reading.skipped_lines is not None:
+        notes.append(SKIPPED_NOTE.format(reading.skipped_lines))
+    for grid, start in starts.items():
+        if reading.header is None and any(map(any, grid.head[:start])):
+            notes.append(f"{grid.place(start - 1)} was taken as a header.")
+    lines = [record for record in grids[0].head[starts[grids[0]] :] if any(record)]
+    if padding := padding_mark(lines):
+        notes.append(f"{padding} pads the shorter lines, and is no item.")
+    lines = [[cell for cell in line if cell not in ("", padding)] for line in lines]
+    inner_separator = _inner_separator(lines, reading)
+    has_ids = bool(reading.basket_columns)
+    if not (has_ids or reading.keeps_first_cell) and _starts_with_ids(name, lines):
+        has_ids = True
+        notes.append(
+            message(
+                "The first cell differs on every line, so it was read as the basket's id. "
+                '`layout="lines", basket=""` keeps it as an item.'
+            )
+        )
+    if has_quantities := name.lower().endswith(".basket") or _has_quantities(lines):
+        notes.append("Cells such as milk=2 were read as an item and its quantity.")
+
+    selects = [
+        work.engine.render(
+            "sources/lines",
+            records=grid.records(work),
+            start=start,
+            trim=grid.may_be_padded or bool(inner_separator),
+            inner_separator=inner_separator,
+            has_ids=has_ids,
+            padding=padding,
+            has_quantities=has_quantities,
+            names=_names(work, grid),
+        )
+        for grid, start in starts.items()
+    ]
+    try:
+        table = work.store_select("baskets", "(\n" + "\n) union all (\n".join(selects) + "\n)")
+    except DatabaseError:
+        for grid in grids:
+            if isinstance(grid, TextFile):
+                grid.check_text()
+        raise
+    source = Source(work, name, Rows(table.name, rescannable=True))
+    source.notes = notes
+    source.if_single_items = None if reading.separator else _no_separator(name, lines)
+    basket = FIRST_CELL if has_ids else reading.basket
+    return source, replace(reading, layout="lines", separator=None, basket=basket)
+
+
+def _inner_separator(lines: list[list[str]], reading: Reading) -> str | None:
+    """Where each line is one cell in quotes, the separator inside it."""
+    if any(len(line) > 1 for line in lines):
+        return None
+    counts = {
+        mark: sum(mark in "".join(line) for line in lines) for mark in reading.separator or ",;|\t"
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else None
+
+
+def _no_separator(name: str, lines: list[list[str]]) -> SqlmineError:
+    """No separator was found if every line turns out to be one item."""
+    marks = Counter(mark for line in lines for mark in set(re.findall(r"\W", "".join(line))))
+    return SqlmineError(
+        message(
+            "No separator was found in {name}, so each whole line would be one item. Name the one "
+            'between the items, such as `separator="{mark}"`.',
+            name=name,
+            mark=max(marks, key=marks.__getitem__, default=","),
+        )
+    )
+
+
+def _starts_with_ids(name: str, lines: list[list[str]]) -> bool:
+    """Whether the first cells all differ, and items would not."""
+    firsts = [line[0] for line in lines if line]
+    others = Counter(cell for line in lines for cell in line[1:])
+    if len(set(firsts)) < len(firsts) or len(firsts) < _FEW_LINES or others.total() < 2:
+        return False
+    chance_of_a_repeat = sum(comb(n, 2) for n in others.values()) / comb(others.total(), 2)
+    if comb(len(firsts), 2) * chance_of_a_repeat >= _EXPECTED_REPEATS:
+        return True
+    forms = {_form(cell) for cell in firsts}
+    if len(forms) == 1 and forms.isdisjoint(map(_form, others)):
+        return True
+    numbers = [re.sub(r"\D", "", cell) for cell in firsts]
+    counts_up = all(numbers) and all(int(b) == int(a) + 1 for a, b in pairwise(numbers))
+    if counts_up:
+        raise SqlmineError(
+            message(
+                "The first cell of {name} counts up, and so looks like a basket id. Pass "
+                '`layout="lines", basket="column1"` if it is one, or `layout="lines", basket=""` '
+                "if it is an item.",
+                name=name,
+            )
+        )
+    return False
+
+
+def _form(cell: str) -> str:
+    """T1 and T20 have one form."""
+    return re.sub(r"\d+", "0", cell)
+
+
+def _has_quantities(lines: list[list[str]]) -> bool:
+    """In `age=30` the number belongs to the item. In `milk=2` it does not, if `milk` occurs too."""
+    cells = {cell for line in lines for cell in line}
+    return any(found[1] in cells for cell in cells if (found := _WITH_QUANTITY.fullmatch(cell)))
+
+
+def _names(work: Workspace, grid: Grid) -> str | None:
+    if not grid.item_names:
+        return None
+    columns = {"number": list(grid.item_names), "name": list(grid.item_names.values())}
+    return work.expose("names", pa.table(columns))
