@@ -161,10 +161,10 @@ def shards(_: Path | None) -> None:
     import duckdb
     import numpy as np
 
-    from sqlmine.dialect import Dialect
-    from sqlmine.fpgrowth import distributed
-    from sqlmine.fpgrowth.shards import Items, Planner
-    from sqlmine.limits import Goal
+    from sqlmine.engines.dialect import Dialect
+    from sqlmine.miners.contract import Goal
+    from sqlmine.miners.fpgrowth import distributed
+    from sqlmine.miners.fpgrowth.shards import Items, Planner
 
     con, goal = duckdb.connect(), Goal(2500, 5 * 10**6, None, 10**8)
     con.execute(f"""
@@ -173,15 +173,17 @@ def shards(_: Path | None) -> None:
         create table items as
         select item, count(*) as n, row_number() over (order by count(*) desc)::integer as rank
         from lines group by item having n >= {goal.min_count} order by rank""")
-    pairs = "(select basket, rank as item from lines join items using (item))"
+    pairs = "(select basket, rank from lines join items using (item))"
     lines = con.sql("select n from items").to_arrow_table()[0].to_numpy()
     items = Items(np.arange(1, len(lines) + 1), lines)
     columns = ("Shards by item", "Lines sent, per line", "Largest", "Its Arrow", "Its kernel")
     heading(f"Shards of {lines.sum():,} lines, at 0.05% support", *columns)
     for wanted in (1, 4, 16):
         planned = Planner(items, goal.baskets, 1, 0).all(lines.sum(), wanted)
-        select = Dialect("duckdb").render("fpgrowth/shards", pairs=pairs, parts=1, shards=planned)
-        sizes = con.sql(f"select sum(len(items)), first_rank from ({select}) group by 2").fetchall()
+        select = Dialect("duckdb").render(
+            "miners/fpgrowth/shards", pairs=pairs, parts=1, shards=planned
+        )
+        sizes = con.sql(f"select sum(len(ranks)), first_rank from ({select}) group by 2").fetchall()
         largest, first = max(sizes)
         shard = con.sql(f"from ({select}) where first_rank = {first}").to_arrow_table()
         kernel = timed(partial(distributed._mine_shard, items, goal, 10**9, shard), 1)

@@ -1,7 +1,7 @@
 """What sqlmine raises. Each message gives the value at fault and the remedy."""
 
-from sqlmine.masking import masked
-from sqlmine.messages import Message, argument, joined, with_flags
+from sqlmine.runtime.masking import masked
+from sqlmine.runtime.messages import Message, argument, joined, with_flags
 
 
 class SqlmineError(Exception):

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from test_features import SHOPS, shop_lines
 
 import sqlmine
-from sqlmine.applying import recommending
-from sqlmine.rules import index
+from sqlmine.analysis import recommending
+from sqlmine.baskets import random_keys
 
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent", "ignore:No item of others")
 
@@ -175,7 +175,7 @@ def test_ranges_of_other_numbers_are_refused():
 
 def test_nodes_that_draw_the_same_id_get_new_keys(monkeypatch):
     result = sqlmine.mine(TEXTBOOK, min_count=1)
-    monkeypatch.setattr(index, "FIRST_SEED", 1)
+    monkeypatch.setattr(random_keys, "FIRST_SEED", 1)
     assert all(row["support"] == row["mined_support"] for row in rows(result.evaluate(TEXTBOOK)))
 
 

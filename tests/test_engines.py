@@ -123,8 +123,8 @@ def test_related_and_profile(warehouse):
 
 
 def test_top_k_through_ties(warehouse, monkeypatch):
-    monkeypatch.setattr(sqlmine.selection.search, "_FIRST_ROUND", 2)
-    monkeypatch.setattr(sqlmine.selection.search, "_MANY_TIES", 2)
+    monkeypatch.setattr(sqlmine.pipeline.top_k, "_FIRST_ROUND", 2)
+    monkeypatch.setattr(sqlmine.pipeline.top_k, "_MANY_TIES", 2)
     baskets = [list("abcde")] * 2 + [["a", "z"]] * 3
     result = sqlmine.mine(baskets, warehouse.con, top_k=6)
     assert found(result)[1] == oracle.mine(baskets, top_k=6)[1]

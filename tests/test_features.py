@@ -11,7 +11,7 @@ from helpers import LONG, REFERENCE, TEXTBOOK, found, needs_reference, rows, seg
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.fpgrowth import shards
+from sqlmine.miners.fpgrowth import shards
 
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
@@ -261,7 +261,7 @@ def test_a_value_that_is_no_number_is_missing():
 
 
 def test_highlights_end_when_many_segments_share_their_best_rules(monkeypatch):
-    monkeypatch.setattr(sqlmine.results.highlights, "_POOL", 5)
+    monkeypatch.setattr(sqlmine.analysis.highlights, "_POOL", 5)
     lines = shop_lines(dict.fromkeys("abcdefgh", [["x", "y"]] * 30 + [["v", "w"]] * 40))
     result = sqlmine.mine(lines, **LONG, by="shop", min_count=2)
     assert [row["rule"] for row in rows(result.highlights())] == ["x => y", "v => w"]

@@ -14,7 +14,7 @@ import pytest
 from helpers import found, itemsets_of, summary
 
 import sqlmine
-from sqlmine.results import sheets
+from sqlmine.output import sheets
 
 BASKETS = [["crème fraîche", "thé vert", "007"], ["thé vert"], ["007", "7"], ["7", "thé vert"]] * 3
 EXPECTED = oracle.mine(BASKETS)

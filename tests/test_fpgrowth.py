@@ -9,9 +9,9 @@ import pytest
 from helpers import LONG, ROOT, TEXTBOOK, create_lines, itemsets_of, run_python
 
 import sqlmine
-from sqlmine.fpgrowth import growth, search
-from sqlmine.fpgrowth.loading import build_tree, second_scan
-from sqlmine.fpgrowth.tree import END, FIRST, SUPPORT, pattern_base
+from sqlmine.miners.fpgrowth import growth, search
+from sqlmine.miners.fpgrowth.loading import build_tree, second_scan
+from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, pattern_base
 
 ORDER = ["I2", "I1", "I3", "I4", "I5"]
 
@@ -70,7 +70,8 @@ def test_a_small_job_does_not_import_numba():
 def test_a_new_process_loads_the_kernels_from_the_cache():
     sqlmine.mine(TEXTBOOK, min_count=2, algorithm="fpgrowth")
     assert growth.grow.signatures
-    hits = "from sqlmine.fpgrowth.growth import grow; print(sum(grow.stats.cache_hits.values()))"
+    hits = "from sqlmine.miners.fpgrowth.growth import grow\n"
+    hits += "print(sum(grow.stats.cache_hits.values()))"
     assert run_python(MINE + hits, "fpgrowth") == "13 True\n1\n"
 
 
@@ -93,7 +94,7 @@ def copy_package(target):
 ONE_KERNEL = """
 import resource, signal, sys
 sys.path.insert(0, sys.argv[1])
-from sqlmine.fpgrowth.caller import call
+from sqlmine.miners.fpgrowth.caller import call
 if sys.argv[2:]:  # writes fail, as on a full disk
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
@@ -111,7 +112,7 @@ def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusabl
         return run_python(ONE_KERNEL, tmp_path, *arguments, NUMBA_CACHE_DIR="").split()
 
     copy_package(tmp_path)
-    kernels = tmp_path / "sqlmine/fpgrowth"
+    kernels = tmp_path / "sqlmine/miners/fpgrowth"
     write("call", "kernel", "callee()")
     write("callee", "step", "1")
     assert [run("full disk"), run(), run()] == [["1", "0"], ["1", "0"], ["1", "1"]]
@@ -125,7 +126,7 @@ def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusabl
 def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
     copy_package(tmp_path)
     # A file where each folder would be stops root too, which permissions do not.
-    blocked = tmp_path / "sqlmine/fpgrowth/__pycache__"
+    blocked = tmp_path / "sqlmine/miners/fpgrowth/__pycache__"
     blocked.touch()
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{MINE}"
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))

@@ -6,10 +6,10 @@ import pytest
 from helpers import LONG, catalog, create_lines, found, itemsets_of
 
 import sqlmine
-from sqlmine import algorithms, partitions
-from sqlmine.fpgrowth import direct, shards
-from sqlmine.limits import Goal
-from sqlmine.workspace import Workspace
+from sqlmine.engines.workspace import Workspace
+from sqlmine.miners import dictionary_route, partitions
+from sqlmine.miners.contract import Goal
+from sqlmine.miners.fpgrowth import integers, shards
 
 RNG = np.random.default_rng(0)
 SHARES = np.linspace(0.7, 0.05, 9)
@@ -20,7 +20,7 @@ BASKETS = [np.flatnonzero(RNG.random(9) < SHARES).tolist() * 2 for _ in range(60
 def mine(con, monkeypatch, capsys):
     """Mines with room for a third of the lines, and gives the result and the steps it took."""
     monkeypatch.setattr(shards, "_MAX_LINES", 20_000)
-    monkeypatch.setattr(algorithms, "_APRIORI_BYTES_PER_LINE", 10**9 // 20_000)
+    monkeypatch.setattr(dictionary_route, "_APRIORI_BYTES_PER_LINE", 10**9 // 20_000)
 
     def mine(baskets, **arguments):
         create_lines(con, baskets)
@@ -79,7 +79,7 @@ def test_an_item_whose_shard_does_not_fit_is_refused_with_a_remedy(mine):
 
 
 def test_lines_read_twice_and_itemsets_streamed_into_a_table(con, monkeypatch):
-    monkeypatch.setattr(direct, "_HELD_ROWS", 0)
+    monkeypatch.setattr(integers, "_HELD_ROWS", 0)
     create_lines(con, [list(range(18)), [0, 1]])
     appended, append = [], Workspace.store_select
     monkeypatch.setattr(Workspace, "store_select", lambda *a: appended.append(a[1]) or append(*a))

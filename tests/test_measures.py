@@ -15,8 +15,8 @@ from hypothesis import given
 
 import sqlmine
 from datasets.generate import PLANTED, order_lines
-from sqlmine.results import highlights
-from sqlmine.results.significance import log_p_values
+from sqlmine.analysis import highlights
+from sqlmine.analysis.significance import log_p_values
 
 
 def defined(top, bottom):

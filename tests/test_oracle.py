@@ -1,5 +1,6 @@
 """Both algorithms against brute force."""
 
+import duckdb
 import oracle
 import pytest
 import strategies
@@ -8,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine import apriori
-from sqlmine.fpgrowth import growth, miner
-from sqlmine.rules import index
-from sqlmine.settings import Settings
+from sqlmine.arguments.settings import Settings
+from sqlmine.baskets import random_keys
+from sqlmine.baskets.thresholds import with_thresholds
+from sqlmine.engines.dialect import Dialect
+from sqlmine.miners import apriori
+from sqlmine.miners.fpgrowth import growth, miner
 
 
 @pytest.fixture(params=["fpgrowth", "apriori on words", "apriori on baskets"])
@@ -73,21 +76,28 @@ def test_conviction():
     assert conviction["x => y"] == (1 - 1 / 4) / (1 - 1 / 2)
 
 
+def threshold(baskets, **settings):
+    counted = f"(select {baskets}::bigint as baskets)"
+    select = with_thresholds(Dialect("duckdb"), counted, Settings(**settings))
+    return duckdb.sql(select).fetchall()[0][1]
+
+
 @given(n=st.integers(1, 2**30), share=st.floats(0, 1), nudge=st.sampled_from([0, 1e-12, -1e-12]))
 def test_the_threshold_is_the_smallest_count_that_reaches_the_support(n, share, nudge):
     support = min(max(round(n * share), 1) / n + nudge, 1)
-    count = Settings(min_support=support).threshold(n)
+    count = threshold(n, min_support=support)
     assert (count - 1) / n < support <= count / n
 
 
 def test_the_stricter_threshold_holds():
-    assert Settings(min_support=0.5, min_count=3).threshold(10) == 5
-    assert Settings(min_support=0.5, min_count=7).threshold(10) == 7
+    assert threshold(0, min_support=0.5) == 1
+    assert threshold(10, min_support=0.5, min_count=3) == 5
+    assert threshold(10, min_support=0.5, min_count=7) == 7
 
 
 def test_itemsets_that_draw_the_same_id_get_new_keys(monkeypatch, caplog):
     # With this seed the item of code 1 has the key 0, so it leaves every id unchanged.
-    monkeypatch.setattr(index, "FIRST_SEED", 1)
+    monkeypatch.setattr(random_keys, "FIRST_SEED", 1)
     with caplog.at_level("DEBUG", "sqlmine.sql"):
         result = sqlmine.mine(TEXTBOOK, min_count=1)
     assert caplog.text.count("distinct_ids") == 2

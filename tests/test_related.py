@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine import profiling
+from sqlmine.analysis import yields
+from sqlmine.api import profiling
 
 
 def partners(baskets, n, order_by, items):
@@ -59,7 +60,8 @@ def test_a_stored_table_lives_beside_a_result_of_the_same_name(cli, db):
 
 @given(baskets=strategies.baskets(), exact=st.sampled_from([5, 300_000]))
 def test_a_profile_is_exact_where_it_says_so(monkeypatch, baskets, exact):
-    monkeypatch.setattr(profiling, "EXACT_ITEMSETS", exact)
+    for module in (profiling, yields):
+        monkeypatch.setattr(module, "EXACT_ITEMSETS", exact)
     profile, counts = sqlmine.profile(baskets), oracle.all_counts(baskets)
     assert profile.baskets == len(baskets)
     sizes = [row["size"] for row in profile.sizes.to_pylist() for _ in range(row["baskets"])]

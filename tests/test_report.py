@@ -9,7 +9,7 @@ from helpers import LONG, ROOT, TEXTBOOK, rows
 from test_features import shop_lines
 
 import sqlmine
-from sqlmine.report import excerpt
+from sqlmine.output.report import excerpt
 
 ORDERS = {"source": ROOT / "datasets/synthetic_orders.csv", "basket": "order_id", "min_count": 8}
 ODD = [

@@ -10,13 +10,9 @@ import pytest
 import servers
 import strategies
 from helpers import LONG, TEXTBOOK, found, rows, summary
-from hypothesis import given
-from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine import script
-from sqlmine.dialect import Dialect
-from sqlmine.settings import Settings
+from sqlmine.baskets import random_keys
 
 
 def run(warehouse, text):
@@ -81,17 +77,9 @@ def test_a_script_spares_a_users_object_in_another_catalog(duck):
 
 
 def test_a_script_stops_if_two_itemsets_draw_the_same_id(con, monkeypatch):
-    monkeypatch.setattr(script, "FIRST_SEED", 1)
+    monkeypatch.setattr(random_keys, "FIRST_SEED", 1)
     with pytest.raises(duckdb.Error, match="drew the same id"):
         con.sql(sqlmine.to_sql("lines", **LONG, min_count=2, max_size=2, select=True)).fetchall()
-
-
-@given(n=st.integers(0, 2**30), share=st.floats(0, 1), nudge=st.sampled_from([0, 1e-12, -1e-12]))
-def test_sql_finds_the_same_threshold_as_python(n, share, nudge):
-    settings = Settings(min_support=min(max(round(n * share), 1) / max(n, 1) + nudge, 1))
-    counted = f"(select {n}::bigint as baskets)"
-    text = Dialect("duckdb").render("baskets/thresholds", counted=counted, settings=settings)
-    assert duckdb.sql(text).fetchall() == [(n, settings.threshold(n))]
 
 
 @pytest.fixture

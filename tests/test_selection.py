@@ -21,7 +21,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.selection import effort, search
+from sqlmine.pipeline import effort
+from sqlmine.pipeline import top_k as rounds
 
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
@@ -51,8 +52,8 @@ def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
     sure=st.sampled_from([0, 1]),
 )
 def test_top_k_is_exact_through_many_rounds_and_ties(algorithm, monkeypatch, baskets, k, sure):
-    monkeypatch.setattr(search, "_FIRST_ROUND", 2)
-    monkeypatch.setattr(search, "_MANY_TIES", 2)
+    monkeypatch.setattr(rounds, "_FIRST_ROUND", 2)
+    monkeypatch.setattr(rounds, "_MANY_TIES", 2)
     result = sqlmine.mine(baskets, top_k=k, min_confidence=sure, algorithm=algorithm)
     expected = oracle.mine(baskets, top_k=k, min_confidence=sure)[1]
     assert found(result)[1] == expected

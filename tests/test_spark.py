@@ -7,7 +7,7 @@ from helpers import LONG, ROOT, TEXTBOOK, found, itemsets_of, run_python
 from test_large import BASKETS
 
 import sqlmine
-from sqlmine.fpgrowth import shards
+from sqlmine.miners.fpgrowth import shards
 
 
 @pytest.mark.parametrize(("min_count", "steps"), [(800, "3 shards"), (5, "shards")])
@@ -78,7 +78,7 @@ with servers.spark("local-cluster[2,1,512]", **settings) as spark:
     assert frame.storageLevel.useMemory
     print(found(result) == oracle.mine(TEXTBOOK, min_count=2, rules=False))
     result.drop()
-print(sys.modules["sqlmine.fpgrowth.growth"].grow.signatures)
+print(sys.modules["sqlmine.miners.fpgrowth.growth"].grow.signatures)
 """
 
 

@@ -1,5 +1,5 @@
 -- One row per line of a basket, with the basket's number in place of its key.
-{% from 'numbers.sql' import from_zero %}
+{% from 'macros/numbers.sql' import from_zero %}
 {% set others = ['segment'] * (lines.segments is not none) + lines.details | list %}
 {% if keys %}
 select keys.basket, source.item{% for column in others %}, {{ column }}{% endfor %}

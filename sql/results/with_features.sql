@@ -9,5 +9,5 @@ from {{ rows }} as found
 join {{ chosen.found.segments }} as segments on segments.segment = found.segment
 {% endif %}
 {% if features.sums %}
-left join {{ chosen.sums }} as sums on sums.id = {{ 'found.id' if itemset else xor('antecedent_id', 'consequent_id') }}
+left join {{ chosen.sums }} as sums on sums.id = {{ 'found.id' if are_itemsets else xor('antecedent_id', 'consequent_id') }}
 {% endif %}

@@ -7,6 +7,6 @@ select
     a.antecedent as parent,
     b.code,
     {{ xor('a.antecedent', random_key('b.code', seed)) }} as antecedent
-from {{ source }} as a
-join {{ source }} as b on b.itemset = a.itemset and b.parent = a.parent and b.code > a.code
+from {{ level }} as a
+join {{ level }} as b on b.itemset = a.itemset and b.parent = a.parent and b.code > a.code
 where a.size > {{ size }} and b.size > {{ size }}

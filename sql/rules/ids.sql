@@ -2,7 +2,7 @@
 select
     {{ xor_of(mapped('codes', random_key('x', seed))) }} as id,
     cast({{ length('codes') }} as integer) as size,
-{% for column in features.carried %}
+{% for column in features.segment_columns %}
     {{ column }},
 {% endfor %}
     codes,

@@ -2,7 +2,7 @@
 select splits.*
 from {{ splits }} as splits
 join {{ ids }} as antecedents on antecedents.id = splits.antecedent
-where {{ ratio('splits.count', 'antecedents.count') }} >= {{ settings.min_confidence | literal }}
+where {{ ratio('splits.count', 'antecedents.count') }} >= {{ min_confidence | literal }}
 {% if limit %}
 {{ stop_after(limit) }}
 {% endif %}

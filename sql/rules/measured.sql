@@ -12,6 +12,9 @@ select
 {% if features.by %}
     segment,
 {% endif %}
+{% for column in further_columns %}
+    {{ column }},
+{% endfor %}
     simpler_confidence
 from {{ rules }} as rules
 join (

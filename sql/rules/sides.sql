@@ -1,36 +1,28 @@
--- One row per rule, with its two sides as items and their counts.
-{% from 'measures.sql' import lift %}
-with rules as (
-{% for level in levels %}
-    select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count from {{ level }}
-{% if settings.max_antecedent %}
-    where size <= {{ settings.max_antecedent + loop.index }}
-{% endif %}
-{{ '    union all' if not loop.last }}
-{% endfor %}
-),
-{% for side in ('antecedent', 'consequent') %}
-{% set itemsets = ids if side == 'antecedent' else '(select * from %s where size <= %d)' % (ids, levels | length) %}
-{% set columns = ['id', 'codes', 'count'] + (features.carried if side == 'antecedent' else []) %}
+-- One row per rule, with its two sides as items, as text and as codes, and with its three counts.
+{% from 'macros/measures.sql' import lift %}
 {% set arrays = {'items': 'item', 'labels': 'label'} if features.label else {'items': 'item'} %}
-{{ side }}s as (
-    select {{ columns | join(', ') }}, items, {{ joined(arrays | last) }} as text
+{% set shown = 'labels' if features.label else 'items' %}
+{% set columns = ['id', 'codes', 'count'] + features.segment_columns %}
+with rules as (
+    -- So far a rule is the ids of its itemset and its antecedent. The rest is the consequent.
+    select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count
+    from {{ confident }} as confident
+{% if max_antecedent %}
+    where size - consequent_size <= {{ max_antecedent }}
+{% endif %}
+),
+antecedents as (
+    select {{ columns | join(', ') }}, items, {{ joined(shown) }} as text
     from (
-        {{ decoded(itemsets, columns, dictionary, arrays) | indent(8) }}
+        {{ decoded(ids, columns, dictionary, arrays) | indent(8) }}
     ) as decoded
 ),
-{% endfor %}
-{% if features.across %}
-groups as (
-    select id, {{ collect('name') }} as names
+consequents as (
+    select id, codes, count, items, {{ joined(shown) }} as text
     from (
-        select distinct id, name
-        from (select id, {{ explode('codes') }} as code from {{ ids }}) as members
-        join (select code, {{ explode('across') }} as name from {{ dictionary }}) as named using (code)
-    ) as held
-    group by id
+        {{ decoded(possible_consequents, ['id', 'codes', 'count'], dictionary, arrays) | indent(8) }}
+    ) as decoded
 ),
-{% endif %}
 counted as (
     select
         antecedents.items as antecedent,
@@ -50,17 +42,13 @@ counted as (
     from rules
     join antecedents on antecedents.id = rules.antecedent
     join consequents on consequents.id = rules.consequent
-{% if features.across %}
-    left join groups as one on one.id = rules.antecedent
-    left join groups as other on other.id = rules.consequent
-{% endif %}
-    where {{ overlaps('antecedents.codes', sides.antecedent | literal) if sides.antecedent else 'true' }}
-{% if features.across %}
-        and not coalesce({{ overlaps('one.names', 'other.names') }}, false)
-{% endif %}
 )
 select *
 from counted
-{% if settings.min_lift is not none %}
-where {{ lift() }} >= {{ settings.min_lift | literal }}
+where true
+{% if min_lift is not none %}
+    and {{ lift() }} >= {{ min_lift | literal }}
+{% endif %}
+{% if antecedent_codes %}
+    and {{ overlaps('antecedent_codes', antecedent_codes | literal) }}
 {% endif %}

@@ -3,7 +3,7 @@ select id as itemset, size, count, id as parent, code, {{ xor('id', random_key('
 from (
     -- A join with the positions, unlike unnest, tells the planner that this side is the larger.
     select id, size, count, {{ element('codes', 'position') }} as code
-    from {{ source }}
+    from {{ ids }}
     cross join (values {% for position in range(1, largest + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
     where size > 1 and position <= size{{ ' and ' ~ condition if condition }}
 ) as members

@@ -2,5 +2,5 @@
 -- would do as an antecedent.
 select size, count(*) as itemsets
 from {{ ids }}
-where kept and {{ ratio('count', '(select max(count) from ' ~ ids ~ ')') }} >= {{ settings.min_confidence | literal }}
+where kept and {{ ratio('count', '(select max(count) from ' ~ ids ~ ')') }} >= {{ min_confidence | literal }}
 group by size

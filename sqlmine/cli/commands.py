@@ -5,27 +5,38 @@ import warnings
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 import sqlmine
+from sqlmine.analysis.highlights import ALPHA
+from sqlmine.api.partners import ORDERS
+from sqlmine.arguments.features import Features
 from sqlmine.cli import options
 from sqlmine.cli.printing import (
     Printer,
+    print_highlights,
     print_profile,
-    print_table,
     showing_sql,
     tell,
 )
-from sqlmine.dialect import DIALECTS
-from sqlmine.messages import with_flags
-from sqlmine.partners import ORDERS
-from sqlmine.results.display import brief
-from sqlmine.results.highlights import ALPHA
+from sqlmine.engines.dialect import DIALECTS
+from sqlmine.results.columns import check_order, view_to_order
+from sqlmine.runtime.messages import with_flags
 
 
 class _Command(click.Command):
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in options.SECTIONS}
+        for flag in self.get_params(context):
+            if record := flag.get_help_record(context):
+                sections[options.section_of(flag)].append(record)
+        for title, records in sections.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """`--header` takes a number or nothing. Left to click, it would take the source too."""
         spelled = [
@@ -55,7 +66,7 @@ class _Command(click.Command):
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="sqlmine")
+@click.version_option(sqlmine.__version__)
 def main() -> None:
     """Find frequent itemsets and association rules where the data is."""
 
@@ -81,7 +92,9 @@ def mine(source: str, **arguments: Any) -> None:
     """Mine SOURCE: a table, a view, a SELECT, a file, a glob, or - for standard input."""
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
-    _check_order(printer, arguments.get("rules", True), arguments)
+    # Checked now, so that a slip does not show only after a stored result is replaced.
+    features = Features(by=arguments.get("by", ()), sums=arguments.get("values", ()))
+    check_order(printer.order_by, features, arguments.get("rules", True))
     with sqlmine.mine(source, **arguments) as result:
         _report(result, printer, arguments.get("rules", True))
 
@@ -109,22 +122,8 @@ def _check_storing(arguments: dict[str, Any]) -> None:
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
 
 
-def _check_order(printer: Printer, has_rules: bool, arguments: dict[str, Any]) -> None:
-    """Try --order-by on the smallest result, so that a slip does not come after a replace."""
-    own = [*arguments.get("by", ()), *(f"{name}_sum" for name in arguments.get("values", ()))]
-    if printer.order_by and printer.order_by.lower() not in map(str.lower, own):
-        with sqlmine.mine(
-            "select [1] as items", min_count=1, algorithm="apriori", progress=False
-        ) as one:
-            (one.measures if has_rules else one.itemsets).top(1, printer.order_by)
-
-
-def _rules_with(result: sqlmine.Result, column: str | None) -> sqlmine.Handle:
-    return (
-        result.rules
-        if not column or column.lower() in map(str.lower, result.rules.columns)
-        else result.measures
-    )
+def _rules_with(result: sqlmine.Result, order_by: str | None) -> sqlmine.Handle:
+    return cast(sqlmine.Handle, getattr(result, view_to_order(order_by)))
 
 
 def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
@@ -132,16 +131,7 @@ def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
     if not (has_rules and printer.as_table) or printer.order_by:
         printer.show(_rules_with(result, printer.order_by) if has_rules else result.itemsets)
         return
-    highlights = result.highlights(printer.table_rows).to_arrow()
-    if highlights.num_rows:
-        significant = highlights["significant"][0].as_py()
-        tell(
-            "Highlights: significant rules that beat their simpler forms, by lift."
-            if significant
-            else "No rule is significant: chance could explain each. Those of highest leverage:"
-        )
-        shown = [c for c in brief(highlights.column_names) if c != "adjusted_p_value"]
-        print_table(highlights, shown + ([] if significant else ["leverage"]))
+    print_highlights(result.highlights(printer.table_rows).to_arrow())
 
 
 @main.command()

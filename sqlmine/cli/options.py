@@ -7,10 +7,26 @@ from typing import Any, TypeVar
 
 import click
 
-from sqlmine.settings import ALGORITHMS, DEFAULT_TOP_K, KINDS, MAX_RESULTS
-from sqlmine.sources.reading import BINS, LAYOUTS
+from sqlmine.arguments.reading import BINS, LAYOUTS
+from sqlmine.arguments.settings import ALGORITHMS, DEFAULT_TOP_K, KINDS, MAX_RESULTS
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# The headings of --help, in order. A flag that is not listed says what to find.
+_FINDING = "What to find"
+SECTIONS = {
+    "Database": "con into name replace schema related dialect",
+    "Reading the source": """source basket item layout columns separator bins header header_lines
+        encoding sheet fold_case max_basket_size""",
+    _FINDING: "",
+    "Further columns": "by label values levels across",
+    "Output": "format output top order_by title select",
+    "Running": "algorithm max_results memory_limit progress show_sql help",
+}
+
+
+def section_of(flag: click.Parameter) -> str:
+    return next((title for title in SECTIONS if flag.name in SECTIONS[title].split()), _FINDING)
 
 
 def fraction(text: str) -> float:

@@ -14,13 +14,13 @@ from typing import Any, Self
 import click
 import pyarrow as pa
 
+from sqlmine.api.handle import Handle
+from sqlmine.api.profiling import Profile
 from sqlmine.errors import UsageError
-from sqlmine.folders import temporary_folder
-from sqlmine.profiling import Profile
-from sqlmine.results.display import brief, cell, is_number
-from sqlmine.results.export import check_target
-from sqlmine.results.handle import Handle
-from sqlmine.results.inputs import check_not_input
+from sqlmine.output.display import brief, cell, is_number
+from sqlmine.output.export import check_target
+from sqlmine.runtime.folders import temporary_folder
+from sqlmine.sources.inputs import check_not_input
 
 _TABLE_ROWS = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -108,6 +108,18 @@ def print_profile(profile: Profile, format: str) -> None:
     for table in (profile.top_items, profile.supports):
         click.echo()
         print_table(table, table.column_names)
+
+
+def print_highlights(highlights: pa.Table) -> None:
+    if not highlights.num_rows:
+        return
+    shown = [name for name in brief(highlights.column_names) if name != "adjusted_p_value"]
+    if highlights["significant"][0].as_py():
+        tell("Highlights: significant rules that beat their simpler forms, by lift.")
+        print_table(highlights, shown)
+    else:
+        tell("No rule is significant: chance could explain each. Those of highest leverage:")
+        print_table(highlights, [*shown, "leverage"])
 
 
 def print_table(rows: pa.Table, wanted: list[str]) -> None:

@@ -9,11 +9,11 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyarrow as pa
 
-from sqlmine.dialect import Dialect
+from sqlmine.engines.dialect import Dialect
 from sqlmine.engines.sharing import Shared, shared_by
 from sqlmine.errors import DatabaseError, listing
-from sqlmine.masking import masked
-from sqlmine.messages import message
+from sqlmine.runtime.masking import masked
+from sqlmine.runtime.messages import message
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -55,7 +55,9 @@ class Function(NamedTuple):
 
     call: Callable[[pa.Table], pa.Table]
     makes: pa.Schema
-    by: tuple[str, ...] = ()  # on a distributed engine: a portion is one group of these columns
+    by: tuple[
+        str, ...
+    ] = ()  # where the engine runs Python: a portion is one group of these columns
 
 
 class Reader(ABC):
@@ -105,8 +107,10 @@ class Engine(Dialect, Reader):
 
     con: Any
     origin: Reader | None = None  # where tables are read from, if not here
-    in_process = False  # whether it shares Python's memory
-    distributed = False  # whether Python functions run where its rows are
+    shares_memory = False  # with Python, so that reading twice is cheap and its tables need room
+    reads_files = False  # and frames; others get their lines from a private DuckDB
+    runs_python = False  # where its rows are, as a cluster does
+    takes_spark_frames = False
     slowness = 1.0  # of Apriori, beside DuckDB's
 
     def __init__(self, dialect: str, con: Any) -> None:
@@ -129,17 +133,16 @@ class Engine(Dialect, Reader):
             self.shared.abandoned.popleft()
 
     def count(self, relation: str) -> int:
-        return int(self.rows(self.render("results/count", relation=relation))[0]["count"])
+        return int(self.rows(self.render("engines/count", relation=relation))[0]["count"])
 
     def table_hint(self) -> str:
         names = sorted(self.objects(self.schema([])))
-        if not names:
-            pass_con = message("For a table, pass its database as `con`.")
-            return pass_con if self.in_process else "No table is here."
-        return f"Tables here: {listing(names)}."
+        if names or not self.reads_files:
+            return f"Tables here: {listing(names)}." if names else "No table is here."
+        return message("For a table, pass its database as `con`.")
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
-        """Stream a SELECT of `basket` and `item`, both 32-bit integers from 0."""
+        """Stream a SELECT of two 32-bit integers from 0: numbers of a basket and of an item."""
         return self.stream(select, consume)
 
     def transform(self, name: str, select: str, function: Function) -> int:
@@ -175,9 +178,16 @@ class Engine(Dialect, Reader):
         """The local files that hold the database."""
         return []
 
-    def name_in_view(self, schema: Schema, name: str) -> str:
-        """How a stored view refers to a table beside it."""
+    def qualified(self, schema: Schema, name: str) -> str:
         return self.identifier(schema.catalog, schema.name, name)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        """A block whose statements all see the same data. It gives False if that cannot be done.
+
+        If the block fails, the tables that it made may go with it.
+        """
+        yield False
 
     @abstractmethod
     def rows(self, sql: str) -> list[Row]:
@@ -208,14 +218,6 @@ class Engine(Dialect, Reader):
         """Remove whatever temporary object has this name, if any has."""
 
     @abstractmethod
-    def hold_snapshot(self) -> bool:
-        """Let the next statements all see the same data, if that can be done."""
-
-    @abstractmethod
-    def release_snapshot(self, keep: bool = True) -> None:
-        """End the snapshot, if one is held. Without `keep`, its tables may go with it."""
-
-    @abstractmethod
     def schema(self, qualifiers: list[str]) -> Schema:
         """The schema that these leading parts of a name point to."""
 
@@ -233,17 +235,10 @@ class Engine(Dialect, Reader):
 
     def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
         for name, kind in kinds.items():
-            self.rows(f"drop {kind} {self.identifier(schema.catalog, schema.name, name)}")
+            self.rows(f"drop {kind} {self.qualified(schema, name)}")
 
-    def _publishing(
-        self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str], **more: object
-    ) -> str:
-        tables, views = (
-            {self.identifier(schema.catalog, schema.name, name): sql for name, sql in some.items()}
-            for some in (tables, views)
-        )
-        template = f"dialects/{self.dialect}/publish"
-        return self.render(template, tables=tables, views=views, comment=OWNED, **more)
+    def _by_full_name(self, schema: Schema, selects: Mapping[str, str]) -> dict[str, str]:
+        return {self.qualified(schema, name): select for name, select in selects.items()}
 
     @abstractmethod
     def resources(self) -> Resources:

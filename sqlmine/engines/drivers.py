@@ -11,10 +11,10 @@ from typing import Any
 import pyarrow as pa
 
 from sqlmine.engines.base import Consumer, Reader, T, log_statement
+from sqlmine.engines.quoting import identifier, spellings
 from sqlmine.engines.sharing import shared_by
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.masking import as_cause
-from sqlmine.quoting import identifier, spellings
+from sqlmine.runtime.masking import as_cause
 
 _FETCHED_ROWS = 500  # so few die before the garbage collector looks at them
 _BATCH_ROWS = 30_000

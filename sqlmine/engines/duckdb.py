@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from sqlmine.engines.base import (
     BATCH_ROWS,
+    OWNED,
     Column,
     Consumer,
     Engine,
@@ -23,11 +24,11 @@ from sqlmine.engines.base import (
     log_statement,
     no_schema,
 )
+from sqlmine.engines.quoting import spellings
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.folders import Folder
-from sqlmine.interrupts import run_all
-from sqlmine.masking import as_cause
-from sqlmine.quoting import spellings
+from sqlmine.runtime.folders import Folder
+from sqlmine.runtime.masking import as_cause
+from sqlmine.runtime.threads import run_all
 
 _KINDS: dict[Kind, str] = {
     "integer": "u?(tiny|small|big)int|u?integer",
@@ -50,7 +51,7 @@ _BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "P
 
 class DuckDB(Engine):
     con: duckdb.DuckDBPyConnection
-    in_process = True
+    shares_memory = reads_files = True
 
     def __init__(self, con: duckdb.DuckDBPyConnection, owned: bool) -> None:
         super().__init__("duckdb", con)
@@ -58,7 +59,7 @@ class DuckDB(Engine):
         self._spill: Folder | None = None
         self._in_transaction = False
         self._state: Row = {}
-        self._lent: dict[str, object] = {}
+        self._exposed: dict[str, object] = {}
         if owned:
             con.execute("set enable_progress_bar = false").fetchall()  # it prints on stdout
 
@@ -84,11 +85,11 @@ class DuckDB(Engine):
             return run_all([lambda: action(sql)], stop=self.con.interrupt)[0]
 
     def _register_for(self, sql: str) -> None:
-        """Register lent data whenever SQL names it.
+        """Register exposed data whenever SQL names it.
 
         Much of it is only read from Python, and a caller's rollback would undo a registration.
         """
-        for name, data in self._lent.items():
+        for name, data in self._exposed.items():
             if name in sql:
                 self.shared.views.add(name)
                 self.con.register(name, data)
@@ -158,20 +159,20 @@ class DuckDB(Engine):
             return []
 
     def store(self, name: str, select: str) -> int:
-        return int(self.rows(f"{self.macro('create_scratch', name)}\n{select}")[0]["Count"])
+        return int(self.rows(f"{self.macros.create_scratch(name)}\n{select}")[0]["Count"])
 
     def append(self, name: str, select: str) -> int:
         return int(self.rows(f"insert into {name}\n{select}")[0]["Count"])
 
     def expose(self, name: str, data: object) -> None:
-        self._lent[name] = data
+        self._exposed[name] = data
 
     def view(self, name: str, select: str) -> None:
         self.shared.views.add(name)
         self.rows(f"create temp view if not exists {name} as\n{select}")
 
     def drop(self, name: str) -> None:
-        if self._lent.pop(name, None) is not None and name not in self.shared.views:
+        if self._exposed.pop(name, None) is not None and name not in self.shared.views:
             return
         self.rows(f"drop {'view' if name in self.shared.views else 'table'} if exists temp.{name}")
         self.shared.views.discard(name)
@@ -185,52 +186,49 @@ class DuckDB(Engine):
                 "abort. Call commit() or rollback() first, or pass con.cursor()."
             )
 
-    def hold_snapshot(self) -> bool:
-        if not self._in_transaction:
-            self._in_transaction = True
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        if self._in_transaction:
+            yield True
+            return
+        self._in_transaction = True
+        try:
             self.rows("begin")
-        return True
-
-    def release_snapshot(self, keep: bool = True) -> None:
-        if self._in_transaction and keep:
+            yield True
             self.rows("commit")
-        elif self._in_transaction:
+        except BaseException:
             with suppress(DatabaseError):  # an interrupt may have come before BEGIN ran
                 self.rows("rollback")
-        self._in_transaction = False
+            raise
+        finally:
+            self._in_transaction = False
 
     def schema(self, qualifiers: list[str]) -> Schema:
-        found = self.rows(self.render("dialects/duckdb/schema", qualifiers=qualifiers))
+        found = self.rows(self.render("engines/duckdb/schema", qualifiers=qualifiers))
         if not found:
             raise SqlmineError(no_schema(qualifiers))
         return Schema(**found[0])
 
     def objects(self, schema: Schema, prefix: str = "") -> Objects:
-        sql = self.render("dialects/duckdb/objects", qualifiers=schema[:2])
+        sql = self.render("engines/duckdb/objects", qualifiers=schema[:2])
         return {row["name"].lower(): (row["kind"], row["comment"]) for row in self.rows(sql)}
 
     def definitions(self) -> dict[str, str]:
-        found = self.rows(self.render("dialects/duckdb/definitions"))
+        found = self.rows(self.render("engines/duckdb/definitions"))
         return {row["name"]: row["definition"] for row in found}
 
     def files(self) -> list[str]:
         found = self.rows("select path from duckdb_databases() where path is not null")
         return [row["path"] for row in found]
 
-    def name_in_view(self, schema: Schema, name: str) -> str:
-        return self.identifier(name)  # so that the view survives a rename of the file
-
     def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
-        self.rows(self._publishing(schema, tables, views))
+        tables, views = self._by_full_name(schema, tables), self._by_full_name(schema, views)
+        self.rows(self.render("engines/duckdb/publish", tables=tables, views=views, comment=OWNED))
 
     @contextmanager
     def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
-        try:
-            self.hold_snapshot()
+        with self.snapshot():
             yield
-            self.release_snapshot()
-        finally:
-            self.release_snapshot(keep=False)
 
     def resources(self) -> Resources:
         setting = self._state or self.rows(_STATE)[0]

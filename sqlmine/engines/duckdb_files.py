@@ -9,7 +9,7 @@ import duckdb
 
 from sqlmine.engines.duckdb import DuckDB, memory_setting
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.masking import as_cause
+from sqlmine.runtime.masking import as_cause
 
 
 class DuckDBFile(DuckDB):
@@ -56,11 +56,11 @@ class DuckDBFile(DuckDB):
         if schema.writable:
             return
         names = {"catalog": schema.catalog, "path": str(self._path)}
-        self.rows(self.render("dialects/duckdb/detach", **names))
+        self.rows(self.render("engines/duckdb/detach", **names))
         try:
-            self.rows(self.render("dialects/duckdb/attach", **names, mode="read_write"))
+            self.rows(self.render("engines/duckdb/attach", **names, mode="read_write"))
         except DatabaseError as error:
-            self.rows(self.render("dialects/duckdb/attach", **names, mode="read_only"))
+            self.rows(self.render("engines/duckdb/attach", **names, mode="read_only"))
             raise SqlmineError(f"Cannot write to the database {self._path}. {error}") from error
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from sqlmine.interrupts import WAIT_SECONDS
+from sqlmine.runtime.threads import WAIT_SECONDS
 
 
 class Shared:

@@ -37,10 +37,10 @@ from sqlmine.engines.base import (
     log_statement,
     no_schema,
 )
+from sqlmine.engines.quoting import spellings
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.masking import as_cause
-from sqlmine.messages import message
-from sqlmine.quoting import spellings
+from sqlmine.runtime.masking import as_cause
+from sqlmine.runtime.messages import message
 
 TASK_MEMORY = 10**9  # for one shard's tree, unless memory_limit says otherwise
 
@@ -57,7 +57,7 @@ _KINDS: dict[Kind, str] = {
 
 class Spark(Engine):
     con: SparkSession
-    distributed = True
+    runs_python = takes_spark_frames = True
 
     def __init__(self, session: SparkSession, memory: int | None = None) -> None:
         super().__init__("spark", session)
@@ -192,12 +192,6 @@ class Spark(Engine):
                 "A Spark Connect session cannot hold scratch tables. Use a classic one."
             )
 
-    def hold_snapshot(self) -> bool:
-        return False
-
-    def release_snapshot(self, keep: bool = True) -> None:
-        pass
-
     def schema(self, qualifiers: list[str]) -> Schema:
         catalog = self.con.catalog
         with _translated():
@@ -226,14 +220,12 @@ class Spark(Engine):
     def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
         objects = self._objects_like(schema, [*tables, *views])
         of_run = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
-        after = {
-            name: f"select * from {self.name_in_view(schema, of_run[name])}" for name in tables
-        }
+        after = {name: f"select * from {self.qualified(schema, of_run[name])}" for name in tables}
         after |= views
         before = {name: self._view_text(schema, name) for name in after if name.lower() in objects}
         try:
             for name, select in tables.items():
-                target = self.name_in_view(schema, of_run[name])
+                target = self.qualified(schema, of_run[name])
                 self.rows(f"create table {target} comment '{OWNED}' as\n{select}")
             self._define(schema, after, existing=before)
         except BaseException:
@@ -252,7 +244,7 @@ class Spark(Engine):
 
     def _define(self, schema: Schema, views: Mapping[str, str], existing: Container[str]) -> None:
         for name, select in views.items():
-            target = self.name_in_view(schema, name)
+            target = self.qualified(schema, name)
             # Unlike a replace, ALTER keeps the grants.
             start = (
                 f"alter view {target}"
@@ -262,7 +254,7 @@ class Spark(Engine):
             self.rows(f"{start} as\n{select}")
 
     def _view_text(self, schema: Schema, name: str) -> str:
-        facts = self.rows(f"describe extended {self.name_in_view(schema, name)}")
+        facts = self.rows(f"describe extended {self.qualified(schema, name)}")
         return str({fact["col_name"]: fact["data_type"] for fact in facts}["View Text"])
 
     def resources(self) -> Resources:

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlmine.engines.base import Engine
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results.inputs import as_text, check_not_input
-from sqlmine.results.stored import Place
+from sqlmine.results.storage import StoredResult
+from sqlmine.sources.inputs import as_text, check_not_input
 
 
 class Owner:
@@ -51,6 +52,16 @@ class Owner:
                 raise SqlmineError(f"This {what} again to get a new one.")
             yield self.engine
 
+    @contextmanager
+    def working(
+        self, progress: bool | None = None, leaves_objects: bool = True
+    ) -> Iterator[Workspace]:
+        """A turn, with room for scratch tables."""
+        with self.turn() as engine:
+            engine.require_idle()
+            with engine.one_session(leaves_objects), Workspace(engine, progress) as work:
+                yield work
+
     def keep_for_sql(self, name: str) -> None:
         """The caller's SQL may use a name long after its handle is gone."""
         self._give_up.detach()
@@ -61,12 +72,12 @@ class Owner:
         with self.turn() as engine:
             check_not_input(output, self._inputs, [engine, engine.origin])
 
-    def drop(self, place: Place | None = None) -> None:
+    def drop(self, stored: StoredResult | None = None) -> None:
         with self.engine.turn():
             self.engine.require_idle()
             self.engine.drop_abandoned()
-            if place and not self.dropped:
-                place.drop()
+            if stored and not self.dropped:
+                stored.drop()
             for names in (*self._answers, self.names):
                 while names:
                     self.engine.drop(names.pop())

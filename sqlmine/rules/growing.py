@@ -1,93 +1,120 @@
 """Grows consequents an item at a time, pruned by confidence. Lift cannot prune them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from math import comb
-from typing import NamedTuple
 
-from sqlmine.limits import too_many_rules
-from sqlmine.quoting import Number
+from sqlmine.arguments.settings import MAX_RESULTS, Settings
+from sqlmine.engines.quoting import union_all
+from sqlmine.engines.workspace import Steps, Table, Workspace
+from sqlmine.errors import TooManyResults
 from sqlmine.rules.index import Index
-from sqlmine.settings import MAX_RESULTS, Settings
-from sqlmine.workspace import Steps, Table, Workspace
+from sqlmine.rules.selection import Selection, SideCodes
+from sqlmine.runtime.messages import message
 
 
-class Sides(NamedTuple):
-    """The codes of the items that a rule's sides are asked to hold."""
+def make_rules(
+    work: Steps,
+    chosen: Selection,
+    settings: Settings,
+    sides: SideCodes,
+    most_made: int | None = None,
+) -> Selection:
+    """The same selection with its rules.
 
-    antecedent: list[int] | None
-    consequent: list[int] | None
-
-
-class Rules(NamedTuple):
-    relation: str  # the sides as items, codes and ids; rule; the three counts; baskets
-    tables: list[Table]  # what the relation reads, besides the index and the dictionary
-
-
-@dataclass(frozen=True)
-class RuleFinder:
-    index: Index
-    dictionary: Table
-    baskets: Number
-    settings: Settings
-    sides: Sides
-
-    def find(self, work: Workspace, most_made: int | None = None) -> Rules:
-        """With a look at each level, to stop early or refuse."""
-        settings, index = self.settings, self.index
-        # Rules that a later filter removes are still needed to grow consequents from.
-        allowed = most_made or max(settings.max_results, MAX_RESULTS)
-        could_explode = not self.sides.consequent and index.ids.rows * 2**index.largest > allowed
-        if could_explode and _surely_confident(work, index, settings) > allowed:
-            raise too_many_rules(settings)
-
-        levels: list[Table] = []
-        found = 0
-        for level in self._levels(work, limit=allowed + 1):
-            levels.append(level)
-            found += level.rows
-            if found > allowed:
-                raise too_many_rules(settings)
-            if level.rows < 2:
-                break
-        rules = self._rules(work, levels)
-        may_be_too_many = found > settings.max_results and not settings.top_k
-        if may_be_too_many and work.engine.count(rules.relation) > settings.max_results:
-            raise too_many_rules(settings)
-        return rules
-
-    def find_unwatched(self, work: Steps) -> Rules:
-        return self._rules(work, list(self._levels(work, limit=None)))
-
-    def _levels(self, work: Steps, limit: int | None) -> Iterator[Table]:
-        """The confident rules with consequents of one item, then of two, and so on."""
-        settings, index = self.settings, self.index
-        widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
-        longest = (settings.max_antecedent or index.largest) + widest
-        splits = index.splits(work, f"kept and size <= {longest}", self.sides.consequent)
-        for size in range(1, widest + 1):
-            work.progress.show(f"Rules, consequents of {size}")
-            level = work.store(
-                "rules/level", splits=splits, ids=index.ids, settings=settings, limit=limit
-            )
-            yield level
-            if size < widest:
-                splits = work.engine.subquery(
-                    "rules/grow", source=level, size=size + 1, seed=index.seed
-                )
-
-    def _rules(self, work: Steps, levels: list[Table]) -> Rules:
-        relation = work.engine.subquery(
-            "rules/sides", levels=levels, **vars(self), **self.index._asdict()
+    `most_made` bounds the confident rules. Those that a later filter removes count too, since
+    consequents grow from them.
+    """
+    index, live = chosen.index, work.live
+    assert index
+    if not live:
+        return _with_rules(
+            work, chosen, list(_levels(work, index, settings, sides, limit=None)), settings, sides
         )
-        return Rules(relation, levels)
+
+    allowed = most_made or max(settings.max_results, MAX_RESULTS)
+    could_explode = not sides.consequent and index.ids.rows * 2**index.largest > allowed
+    if could_explode and _surely_confident(live, index, settings) > allowed:
+        raise _too_many_rules(settings)
+    levels: list[Table] = []
+    made = 0
+    for level in _levels(work, index, settings, sides, limit=allowed + 1):
+        levels.append(level)
+        made += level.rows
+        if made > allowed:
+            raise _too_many_rules(settings)
+        if level.rows < 2:
+            break
+    chosen = _with_rules(work, chosen, levels, settings, sides)
+    may_be_too_many = made > settings.max_results and not settings.top_k
+    if may_be_too_many and live.engine.count(str(chosen.rules)) > settings.max_results:
+        raise _too_many_rules(settings)
+    return chosen
+
+
+def _levels(
+    work: Steps, index: Index, settings: Settings, sides: SideCodes, limit: int | None
+) -> Iterator[Table]:
+    """The confident rules with consequents of one item, then of two, and so on."""
+    widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
+    longest = (settings.max_antecedent or index.largest) + widest
+    splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
+    for size in range(1, widest + 1):
+        work.progress.show(f"Rules, consequents of {size}")
+        level = work.store(
+            "rules/level",
+            splits=splits,
+            ids=index.ids,
+            min_confidence=settings.min_confidence,
+            limit=limit,
+        )
+        yield level
+        if size < widest:
+            splits = work.engine.subquery("rules/grow", level=level, size=size + 1, seed=index.seed)
+
+
+def _with_rules(
+    work: Steps, chosen: Selection, levels: list[Table], settings: Settings, sides: SideCodes
+) -> Selection:
+    assert chosen.index
+    ids, dictionary, features = chosen.index.ids, chosen.found.dictionary, chosen.found.features
+    rules = work.engine.subquery(
+        "rules/sides",
+        confident=union_all(
+            f"select itemset, antecedent, count, size, {size} as consequent_size from {level}"
+            for size, level in enumerate(levels, 1)
+        ),
+        ids=ids,
+        possible_consequents=f"(select * from {ids} where size <= {len(levels)})",
+        dictionary=dictionary,
+        features=features,
+        baskets=chosen.baskets,
+        max_antecedent=settings.max_antecedent,
+        min_lift=settings.min_lift,
+        antecedent_codes=sides.antecedent,
+    )
+    if features.across:
+        rules = work.engine.subquery("rules/across", rules=rules, ids=ids, dictionary=dictionary)
+    return replace(chosen, rules=rules, tables=[*chosen.tables, *levels])
 
 
 def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:
     """A lower bound on the rules, which refuses a hopeless run before it makes any."""
     return sum(
         row["itemsets"] * comb(row["size"], consequent)
-        for row in work.rows("rules/sure", ids=index.ids, settings=settings)
+        for row in work.rows("rules/sure", ids=index.ids, min_confidence=settings.min_confidence)
         if row["size"] <= (settings.max_antecedent or 64) + (settings.max_consequent or 64)
         for consequent in range(1, min(row["size"] - 1, settings.max_consequent or 64) + 1)
+    )
+
+
+def _too_many_rules(settings: Settings) -> TooManyResults:
+    return TooManyResults(
+        message(
+            "More than {limit:,} rules (`max_results`) reach a confidence of {confidence:g}. Raise "
+            "`min_confidence` or `min_support`, set `max_consequent=1` or `max_size`, pass "
+            "`rules=False` for the itemsets alone, or raise `max_results`.",
+            limit=settings.max_results,
+            confidence=settings.min_confidence,
+        )
     )

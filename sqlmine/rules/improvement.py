@@ -1,14 +1,22 @@
 """What `improvement` subtracts from a rule's confidence."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from sqlmine.quoting import Number
-from sqlmine.rules.growing import Rules
+from sqlmine.engines.quoting import Number
+from sqlmine.engines.workspace import Steps, Table
 from sqlmine.rules.index import Index
-from sqlmine.workspace import Steps, Table
 
 
-def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Number) -> Rules:
+class Measured(NamedTuple):
+    rules: str  # with the columns that are stored, `simpler_confidence` among them
+    tables: list[Table]  # what that relation reads, besides the run's own tables
+
+
+def with_simpler_confidence(
+    work: Steps, rules: str, index: Index, baskets: Number, further_columns: Sequence[str] = ()
+) -> Measured:
     """Add to each rule the best confidence of any rule with a part of its antecedent.
 
     Those rules need not have been found. So go down, listing them an item shorter at a time, and
@@ -36,7 +44,11 @@ def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Numb
         )
         best.append(level)
     work.drop(wanted, *levels.values())
-    return Rules(
-        work.engine.subquery("rules/measured", rules=rules, levels=best, features=index.features),
-        best,
+    measured = work.engine.subquery(
+        "rules/measured",
+        rules=rules,
+        levels=best,
+        features=index.features,
+        further_columns=further_columns,
     )
+    return Measured(measured, best)

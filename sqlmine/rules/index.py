@@ -5,14 +5,11 @@ id is then one XOR away, and rules need only integer joins. Every subset of a fr
 frequent, so each id that is looked up exists, and the look-up is exact if the ids are unique.
 """
 
-import itertools
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlmine.features import Features
-from sqlmine.workspace import Steps, Table, Workspace
-
-FIRST_SEED = 0x5EED_0000_0000_0001
+from sqlmine.arguments.features import Features
+from sqlmine.baskets.random_keys import seeds
+from sqlmine.engines.workspace import Steps, Table
 
 
 class Index(NamedTuple):
@@ -24,19 +21,24 @@ class Index(NamedTuple):
     def splits(self, work: Steps, condition: str = "", codes: list[int] | None = None) -> str:
         """Each itemset, with the id of each subset that lacks one item."""
         return work.engine.subquery(
-            "rules/split", source=self.ids, condition=condition, codes=codes, **self._asdict()
+            "rules/split",
+            ids=self.ids,
+            largest=self.largest,
+            seed=self.seed,
+            condition=condition,
+            codes=codes,
         )
 
 
-def seeds() -> Iterator[int]:
-    return itertools.count(FIRST_SEED, 1 << 32)
-
-
-def index_itemsets(work: Workspace, itemsets: str, features: Features) -> Index:
+def index_itemsets(work: Steps, itemsets: str, features: Features, max_size: int | None) -> Index:
+    """Where two itemsets draw the same id, a run tries another seed, and a script stops."""
     work.progress.show("Indexing itemsets")
     for seed in seeds():
         ids = work.store("rules/ids", itemsets=itemsets, seed=seed, features=features)
-        check = work.row("rules/check_ids", ids=ids)
+        if not work.live:
+            assert max_size
+            return Index(work.store("rules/checked_ids", ids=ids), seed, max_size, features)
+        check = work.live.row("rules/check_ids", ids=ids)
         if check["distinct_ids"] == ids.rows:
             break
         work.drop(ids)

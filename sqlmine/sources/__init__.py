@@ -9,14 +9,15 @@ from typing import NoReturn
 
 import pyarrow as pa
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Engine
 from sqlmine.engines.connections import is_spark_frame
 from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.quoting import as_query
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, UsageError
-from sqlmine.masking import masked
-from sqlmine.messages import joined, message
-from sqlmine.quoting import as_query
-from sqlmine.sources.details import with_details
+from sqlmine.runtime.masking import masked
+from sqlmine.runtime.messages import joined, message
 from sqlmine.sources.files import open_files
 from sqlmine.sources.files.finding import find_files
 from sqlmine.sources.frames import open_frame
@@ -25,9 +26,7 @@ from sqlmine.sources.layouts import to_lines
 from sqlmine.sources.lines import Address, Lines
 from sqlmine.sources.memory import open_baskets
 from sqlmine.sources.nested import with_nested_fields
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source
-from sqlmine.workspace import Workspace
 
 _UPLOAD_BYTES = 256 << 20
 
@@ -37,9 +36,9 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
         lines = _lines_of(opened, reading)
         if isinstance(source, str):
             lines = replace(lines, reread=Address(source, reread_remote=bool(work.engine.origin)))
-        return with_details(work, lines)
+        return lines
     # Files and frames are DuckDB's to read. Another engine gets the lines that come of them.
-    local = work if work.engine.in_process else work.beside(DuckDB.private(), close=True)
+    local = work if work.engine.reads_files else work.beside(DuckDB.private(), close=True)
     try:
         opened, rest = _outside_database(local, source, reading) or _missing(work, source)
         lines = _lines_of(opened, rest)
@@ -48,7 +47,7 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
     if isinstance(source, str | os.PathLike) and source != "-":
         path = str(Path(source).expanduser().absolute())
         lines = replace(lines, reread=Address(path, reread_separator=reading.separator))
-    return with_details(work, lines if local is work else _uploaded(lines, local, work))
+    return lines if local is work else _uploaded(lines, local, work)
 
 
 def _lines_of(source: Source, reading: Reading) -> Lines:
@@ -61,7 +60,7 @@ def _in_database(work: Workspace, source: object, reading: Reading) -> Source | 
     if work.engine.origin:
         reader.require_idle()
     if is_spark_frame(source):
-        if not (isinstance(reader, Engine) and reader.distributed):
+        if not (isinstance(reader, Engine) and reader.takes_spark_frames):
             raise UsageError("This result is not in Spark. Pass frame.toArrow() instead.")
         spark = work if reader is work.engine else work.beside(reader)
         description, rows = "the frame", Rows(spark.expose("frame", source), rescannable=False)

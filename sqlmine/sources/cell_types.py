@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sqlmine.engines.base import Column, Row
+from sqlmine.engines.workspace import Table
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import joined, message
+from sqlmine.runtime.messages import joined, message
 from sqlmine.sources.marks import MISSING, is_number
-from sqlmine.workspace import Table
 
 if TYPE_CHECKING:
     from sqlmine.sources.source import Source
@@ -47,10 +47,14 @@ def best_fit(
     """Among the spellings of one meaning, or of all. A reading that could be another is refused."""
     meanings = [meaning] if meaning else list(_SPELLINGS)
     spellings = [s for m in meanings for s in _SPELLINGS[m] + (_WHEN_ASKED[m] if is_asked else ())]
-    cells = source.work.store("sources/distinct_cells", rows=rows, column=column, missing=MISSING)
+    cells = source.work.store(
+        "sources/cell_types/distinct_cells", rows=rows, column=column, missing=MISSING
+    )
 
     def fits(spellings: list[str], limit: int | None = None) -> tuple[list[str], Row]:
-        row = source.work.row("sources/spellings", cells=cells, spellings=spellings, limit=limit)
+        row = source.work.row(
+            "sources/cell_types/spellings", cells=cells, spellings=spellings, limit=limit
+        )
         most = max(row[spelling] for spelling in spellings)
         return [spelling for spelling in spellings if row[spelling] == most], row
 
@@ -69,13 +73,15 @@ def best_fit(
 def _settled(source: "Source", column: Column, fit: Fit, rivals: list[str]) -> Fit:
     work, title, cells = source.work, source.titles.get(column, column.name), fit.cells
     if fit.spelling.endswith(("_money", "_unit")):
-        units = work.rows("sources/units", cells=cells)
+        units = work.rows("sources/cell_types/units", cells=cells)
         if units[1:]:
             return fit._replace(misfit=units[1]["cell"])
     rival = fit.spelling.replace("point", "comma").replace("day_first", "month_first")
     if rival not in rivals:
         return fit
-    for row in work.rows("sources/two_readings", cells=cells, one=fit.spelling, other=rival):
+    for row in work.rows(
+        "sources/cell_types/two_readings", cells=cells, one=fit.spelling, other=rival
+    ):
         if fit.meaning == "date":
             raise SqlmineError(
                 message(

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sqlmine.engines.base import Column
-from sqlmine.messages import message
+from sqlmine.runtime.messages import message
 from sqlmine.sources.cell_types import Fit, Meaning, best_fit, misfit_error
 from sqlmine.sources.marks import MISSING
 from sqlmine.sources.uses import Condition, Need, Wish
@@ -47,7 +47,7 @@ def typed_conditions(source: "Source", rows: str, where: str) -> Iterator[str]:
             if found.misfit is not None and not (is_asked and found.share):
                 return None
         return source.work.engine.render(
-            "sources/typed_cell",
+            "sources/cell_types/typed_cell",
             column=column,
             fit=found,
             as_double=wish.as_double,

@@ -11,13 +11,13 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.arrays import as_arrow
 from sqlmine.engines.base import Column
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError
+from sqlmine.runtime.arrays import as_arrow
 from sqlmine.sources.memory import as_array
 from sqlmine.sources.source import SAMPLE_ROWS, Rows, Source
 from sqlmine.sources.totals import is_total_label, is_total_row
-from sqlmine.workspace import Workspace
 
 FLAG_KINDS = ("boolean", "integer", "number")
 _SINGLE_COLUMNS = {"pandas.Series", "polars.Series", "pyarrow.ChunkedArray"}

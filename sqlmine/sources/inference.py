@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.messages import keywords, message
+from sqlmine.runtime.messages import keywords, message
 from sqlmine.sources import long
 from sqlmine.sources.marks import quantity
 from sqlmine.sources.offers import unclear
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source
 from sqlmine.sources.titles import names_numbered_item
 from sqlmine.sources.wide import Wide

@@ -1,19 +1,20 @@
 """Each layout, reduced to a row per basket and item."""
 
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from sqlmine.arguments.features import numbered
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
+from sqlmine.engines.quoting import union_all
 from sqlmine.errors import SqlmineError
-from sqlmine.features import numbered
-from sqlmine.messages import message
+from sqlmine.runtime.messages import message
 from sqlmine.sources.cell_types import best_fit
 from sqlmine.sources.details import detail_columns, number_spellings
-from sqlmine.sources.frames import FLAG_KINDS, Frame
+from sqlmine.sources.frames import FLAG_KINDS
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.marks import NO, YES, padding_mark
 from sqlmine.sources.orders import find_continuation, note_returns, quantity_column
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import POSITION, Rows, Source, own_columns
 
 
@@ -91,7 +92,7 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
         details = {name: by_name[column.name] for name, column in details.items()}
     values = [details[name] for name in reading.features.value_columns]
     relation = source.work.engine.subquery(
-        "sources/long",
+        "sources/layouts/long",
         rows=rows.relation,
         keys=keys,
         item=item,
@@ -102,29 +103,42 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
 
 
 def _list(source: Source, reading: Reading, keys: Keys) -> Rows:
+    sql = source.work.engine
     if reading.item_columns:
         columns = list(map(source.column, reading.item_columns))
         rows = source.rows(keys.columns, reading.where, columns)
         cells = zip(*map(source.sample, columns), strict=True) if source.cells_are_text else ()
         padding = padding_mark([[cell or "" for cell in row] for row in cells])
-        return _exploded(source, rows, keys, "wide", columns=columns, padding=padding)
+        wide = sql.subquery(
+            "sources/layouts/wide", rows=rows.relation, keys=keys, columns=columns, padding=padding
+        )
+        return _exploded(source, wide, keys)
     item = source.column(reading.item) if reading.item else source.columns[-1]
     rows = source.rows([*keys.columns, item], reading.where)
-    return _exploded(source, rows, keys, "list", item=item, separator=reading.separator)
+    template = (
+        "sources/layouts/list_as_array" if item.kind == "list" else "sources/layouts/list_as_text"
+    )
+    arrays = sql.subquery(
+        template, rows=rows.relation, keys=keys, item=item, separator=reading.separator
+    )
+    return _exploded(source, arrays, keys)
 
 
 def _onehot(source: Source, reading: Reading, keys: Keys) -> Rows:
     columns = list(map(source.column, reading.item_columns))
-    plain_frame = isinstance(source, Frame) and not (keys.columns or reading.where)
-    if plain_frame and (rows := cast(Frame, source).present_cells(columns)):
+    if not (keys.columns or reading.where) and (rows := source.present_cells(columns)):
         return rows
     rows = source.rows(keys.columns, reading.where, columns)
     typed = [column for column in columns if column.kind in FLAG_KINDS]
     text = [column for column in columns if column.kind not in FLAG_KINDS]
     if text:
-        unreadable = source.work.rows("sources/not_onehot", rows=rows, columns=text, yes=YES, no=NO)
+        unreadable = source.work.rows(
+            "sources/layouts/not_onehot", rows=rows, columns=text, yes=YES, no=NO
+        )
         for cell in (row["cell"] for row in unreadable):
-            cells = source.work.row("sources/cells_with", rows=rows, columns=text, cell=cell)
+            cells = source.work.row(
+                "sources/layouts/cells_with", rows=rows, columns=text, cell=cell
+            )
             name = text[cells["cells"].index(cell)].name
             raise SqlmineError(
                 message(
@@ -137,27 +151,41 @@ def _onehot(source: Source, reading: Reading, keys: Keys) -> Rows:
                 )
             )
     titles = [source.titles[column] for column in typed + text]
-    return _exploded(source, rows, keys, "onehot", typed=typed, text=text, titles=titles, yes=YES)
+    arrays = source.work.engine.subquery(
+        "sources/layouts/onehot",
+        rows=rows.relation,
+        keys=keys,
+        typed=typed,
+        text=text,
+        titles=titles,
+        yes=YES,
+    )
+    return _exploded(source, arrays, keys)
 
 
 def _attributes(source: Source, reading: Reading, keys: Keys) -> Rows:
     work, columns = source.work, list(map(source.column, reading.item_columns))
     rows = source.rows(keys.columns, reading.where, columns)
-    table = work.store("sources/keyed", rows=rows.relation, keys=keys, columns=columns)
-    spellings = {}
-    if source.cells_are_text:
-        fits = {c.name: best_fit(source, rows.relation, c, "number") for c in columns}
-        spellings = {name: fit.spelling for name, fit in fits.items() if fit.misfit is None}
-    relation = work.engine.subquery(
-        "sources/attributes",
-        rows=table,
-        keys=keys,
-        columns=columns,
-        titles=source.titles,
-        spellings=spellings,
-        bins=reading.bins,
-    )
-    return Rows(relation, rescannable=False)
+    table = work.store("sources/layouts/keyed", rows=rows.relation, keys=keys, columns=columns)
+    selects = []
+    for cell, column in zip(numbered("cell", len(columns)), columns, strict=True):
+        fit = best_fit(source, rows.relation, column, "number") if source.cells_are_text else None
+        spelling = fit.spelling if fit and fit.misfit is None else None
+        has_numbers = spelling or column.kind in ("integer", "number")
+        selects.append(
+            work.engine.render(
+                "sources/layouts/attribute_of_numbers"
+                if has_numbers
+                else "sources/layouts/attribute_of_words",
+                rows=table,
+                keys=keys,
+                cell=cell,
+                prefix=f"{source.titles[column]}=",
+                spelling=spelling,
+                bins=reading.bins,
+            )
+        )
+    return Rows(union_all(selects), rescannable=False)
 
 
 _LAYOUTS: dict[str, Callable[[Source, Reading, Keys], Rows]] = {
@@ -169,10 +197,9 @@ _LAYOUTS: dict[str, Callable[[Source, Reading, Keys], Rows]] = {
 }
 
 
-def _exploded(source: Source, rows: Rows, keys: Keys, layout: str, **cells: object) -> Rows:
-    """Lines from a layout whose template turns each row into an array of items."""
+def _exploded(source: Source, arrays: str, keys: Keys) -> Rows:
+    """Lines from a relation of keys and an array of items."""
     engine = source.work.engine
-    arrays = engine.subquery(f"sources/{layout}", rows=rows.relation, keys=keys, **cells)
-    item = engine.columns(f"select {engine.macro('element', 'items', 1)} from {arrays} as a")[0]
-    relation = engine.subquery("sources/explode", arrays=arrays, keys=keys, item=item)
+    item = engine.columns(f"select {engine.macros.element('items', 1)} from {arrays} as a")[0]
+    relation = engine.subquery("sources/layouts/explode", arrays=arrays, keys=keys, item=item)
     return Rows(relation, rescannable=False)

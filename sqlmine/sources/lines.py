@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
+from sqlmine.engines.workspace import Steps, Table
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.reading import Reading
-from sqlmine.workspace import Steps, Table
 
 
 class Address(NamedTuple):
@@ -35,7 +35,7 @@ class Lines:
     details: Sequence[str] = ()  # further columns: label, across, value_1, ...
     segments: Table | None = None  # with these, the first key is the segment
     lineage: Table | None = None  # item, ancestor
-    facts: Table | None = None  # item, label, across
+    descriptions: Table | None = None  # item, label, across
     if_single_items: SqlmineError | None = None  # for a run in which no basket has two lines
 
     @property

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.sources.marks import is_date
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source, plain
 from sqlmine.sources.titles import names_basket, names_item, names_item_id, names_item_name
 

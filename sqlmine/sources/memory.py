@@ -7,9 +7,9 @@ from uuid import UUID
 
 import pyarrow as pa
 
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.source import Rows, Source
-from sqlmine.workspace import Workspace
 
 
 def open_baskets(work: Workspace, baskets: Iterable[Any]) -> Source:

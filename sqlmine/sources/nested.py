@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import POSITION, Rows, Source, own_columns, plain
 
 Path = tuple[str, ...]

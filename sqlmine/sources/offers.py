@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import Message, joined, keywords
+from sqlmine.runtime.messages import Message, joined, keywords
 from sqlmine.sources import long
 from sqlmine.sources.marks import is_number
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source
 from sqlmine.sources.titles import names_customer, names_index, names_item, names_some_id
 from sqlmine.sources.wide import Wide

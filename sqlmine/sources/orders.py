@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import listing
-from sqlmine.messages import keywords, message
+from sqlmine.runtime.messages import keywords, message
 from sqlmine.sources.source import Continuation, Source, plain
 
 _QUANTITY = re.compile(r"(\w+ ?){0,2}(quantity|qty)( \w+)?|units|menge|anzahl|quantité|cantidad")

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 
 import pyarrow as pa
 
+from sqlmine.arguments.features import numbered
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column, Reader
 from sqlmine.engines.drivers import mixed_column
+from sqlmine.engines.quoting import union_all
+from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import DatabaseError, listing
-from sqlmine.features import numbered
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import POSITION, SAMPLE_ROWS, Rows, Source, own_columns, plain
-from sqlmine.workspace import Table, Workspace
 
 _HELD_BYTES = 16 << 20
 _ROW_CAPS = ("limit", "fetch", "top")  # most databases, Oracle, SQL Server
@@ -93,9 +94,8 @@ class Remote(Source):
             self.work.progress.show("Fetching the source")
             tables = self._reader.stream(self._select(titles), partial(self._load, titles))
             no_rows = pa.schema(dict.fromkeys(numbered("column", len(titles)), pa.string()))
-            tables = tables or [self.work.lend("rows", no_rows.empty_table())]
-            selects = (f"select * from {table}" for table in tables)
-            self._fetched[titles] = f"({' union all '.join(selects)})"
+            tables = tables or [self.work.expose_arrow("rows", no_rows.empty_table())]
+            self._fetched[titles] = union_all(f"select * from {table}" for table in tables)
         return self._fetched[titles]
 
     def _select(self, titles: Sequence[str], no_rows: bool = False, cap: str | None = None) -> str:

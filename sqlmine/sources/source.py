@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlmine.engines.base import Column
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError, listing
-from sqlmine.masking import masked
-from sqlmine.messages import message
+from sqlmine.runtime.masking import masked
+from sqlmine.runtime.messages import message
 from sqlmine.sources.conditions import typed_conditions
-from sqlmine.workspace import Workspace
 
 SAMPLE_ROWS = 1000
 POSITION = Column("sqlmine_position", "", "integer")  # of a row, from 0, before any condition
@@ -135,6 +135,10 @@ class Source:
                 errors.append(error)
         raise self.bad_condition(where, errors[0]) from errors[0]
 
+    def present_cells(self, columns: list[Column]) -> Rows | None:
+        """The lines of one-hot columns, if the source has a quicker way to them than SQL."""
+        return None
+
     def place(self, column: Column, cell: str) -> str:
         """Where a person finds a cell of that column."""
         return f"A row of {self.description}"
@@ -170,7 +174,7 @@ class Source:
 
     def column(self, name: str) -> Column:
         """The column of that name, in any letter case."""
-        shortened = name if self.work.engine.in_process else self.work.engine.known_as(name)
+        shortened = self.work.engine.shortened(name)
         for spelling, by_title in self._by_title.items():
             found = by_title.get(spelling(name)) or by_title.get(spelling(shortened), [])
             if len(found) > 1:

@@ -7,9 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.cell_types import Meaning
 from sqlmine.sources.marks import is_date
-from sqlmine.workspace import Workspace
 
 Node = dict[str, Any]
 
@@ -48,7 +48,7 @@ class Use(NamedTuple):
 class Condition:
     def __init__(self, work: Workspace, where: str, text_columns: set[str]) -> None:
         self._work, self._text_columns = work, text_columns
-        tree = json.loads(work.row("sources/parsed", statement=_SELECT + where)["tree"])
+        tree = json.loads(work.row("sources/cell_types/parsed", statement=_SELECT + where)["tree"])
         self._roots = [] if tree["error"] else tree["statements"][0]["node"].get("select_list", [])
 
     def uses(self) -> list[Use]:
@@ -133,7 +133,7 @@ class Condition:
     @cached_property
     def _overloads(self) -> list[Node]:
         names = set(re.findall(r'"function_name": "([^"]*)"', json.dumps(self._roots)))
-        return self._work.rows("sources/parameter_types", names=sorted(names))
+        return self._work.rows("sources/cell_types/parameter_types", names=sorted(names))
 
 
 def _beside_string(text: str, orders: bool) -> Wish:

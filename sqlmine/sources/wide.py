@@ -4,9 +4,9 @@ from functools import cached_property
 from itertools import pairwise
 from math import isqrt
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.sources.marks import quantity
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source
 from sqlmine.sources.titles import names_basket, names_index, names_item, names_some_id
 from sqlmine.sources.totals import is_total_label

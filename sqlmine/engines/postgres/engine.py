@@ -15,10 +15,9 @@ import pyarrow as pa
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
-from sqlmine.arrays import as_arrow
-from sqlmine.dialect import POSTGRES_NAME_BYTES
 from sqlmine.engines.base import (
     BATCH_ROWS,
+    OWNED,
     Column,
     Consumer,
     Engine,
@@ -34,9 +33,10 @@ from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.postgres import types
 from sqlmine.engines.postgres.failures import NotHere, translated
 from sqlmine.engines.postgres.pooling import changes_sessions
+from sqlmine.engines.quoting import spellings
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.messages import message
-from sqlmine.quoting import spellings
+from sqlmine.runtime.arrays import as_arrow
+from sqlmine.runtime.messages import message
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
@@ -50,8 +50,6 @@ class Postgres(Engine):
     def __init__(self, con: psycopg.Connection[Any], owned: bool) -> None:
         super().__init__("postgres", con)
         self._owned = owned
-        self._snapshot = ExitStack()
-        self._holds_snapshot = False
         self._holds_session = False  # of a pool, by never being outside a transaction
         self._has_changed_result = False
         self._types: dict[tuple[int, int], types.Type] = {}
@@ -88,18 +86,18 @@ class Postgres(Engine):
 
     def _commit_keeping_settings(self) -> None:
         """What the caller set for the transaction, such as a role, must not end unnoticed."""
-        before = self._look("dialects/postgres/callers_settings")
+        before = self._look("engines/postgres/callers_settings")
         with translated():
             try:
                 self.con.commit()
             except psycopg.ProgrammingError:  # it is in a transaction() block
                 return
-            for lost in self._look("dialects/postgres/changed_settings", before=before):
+            for lost in self._look("engines/postgres/changed_settings", before=before):
                 setting = psycopg.Cursor(self.con)
                 setting.execute("select set_config(%(name)s, %(value)s, true)", lost, prepare=False)
 
     def _work_in_transaction(self) -> Row:
-        return self._look("dialects/postgres/work")[0]
+        return self._look("engines/postgres/work")[0]
 
     def _look(self, template: str, **parameters: object) -> list[Row]:
         """At the session, with the caller's settings."""
@@ -157,7 +155,7 @@ class Postgres(Engine):
         return {"client_encoding": encoding}
 
     def _tune(self, cursor: Cursor) -> dict[str, str]:
-        changes = _execute(cursor, self.render("dialects/postgres/settings"), quiet=True).fetchall()
+        changes = _execute(cursor, self.render("engines/postgres/settings"), quiet=True).fetchall()
         self._set(cursor, {name: wanted for name, _, wanted in changes})
         return {name: before for name, before, _ in changes}
 
@@ -189,7 +187,7 @@ class Postgres(Engine):
         with suppress(_BeyondArrow):
             return self._stream(rows, columns, titles, consume)
         [beyond] = self.rows(
-            self.render("dialects/postgres/beyond_arrow", rows=rows, columns=columns)
+            self.render("engines/postgres/beyond_arrow", rows=rows, columns=columns)
         )
         columns |= {name: columns[name].as_text() for name in columns if beyond[name]}
         return self._stream(rows, columns, titles, consume)
@@ -223,7 +221,7 @@ class Postgres(Engine):
             columns = np.frombuffer(packed, ">i4").reshape(-1, 2).T.astype(np.int32, order="C")
             return pa.record_batch(list(map(as_arrow, columns)), ["basket", "item"])
 
-        with self._portal(self.render("dialects/postgres/pairs", pairs=f"(\n{select}\n)")) as rows:
+        with self._portal(self.render("engines/postgres/pairs", pairs=f"(\n{select}\n)")) as rows:
             return consume(unpacked(row[0]) for row in iter(rows.fetchone, None))
 
     @contextmanager
@@ -245,7 +243,7 @@ class Postgres(Engine):
             assert result is not None
             keys = [(result.ftype(at), result.fmod(at)) for at in range(len(names))]
             for oid, modifier in set(keys) - set(self._types):
-                sql = self.render("dialects/postgres/type", oid=oid, modifier=modifier)
+                sql = self.render("engines/postgres/type", oid=oid, modifier=modifier)
                 self._types[oid, modifier] = types.Type(*_execute(cursor, sql, True).fetchall()[0])
         return [(name, self._types[key]) for name, key in zip(names, keys, strict=True)]
 
@@ -259,10 +257,10 @@ class Postgres(Engine):
         return None
 
     def known_as(self, name: str) -> str:
-        return name.encode()[:POSTGRES_NAME_BYTES].decode(errors="ignore")
+        return self.shortened(name)
 
     def store(self, name: str, select: str) -> int:
-        return self._fill(name, f"{self.macro('create_scratch', name)}\n{select}")
+        return self._fill(name, f"{self.macros.create_scratch(name)}\n{select}")
 
     def append(self, name: str, select: str) -> int:
         return self._fill(name, f"insert into {name}\n{select}")
@@ -305,55 +303,56 @@ class Postgres(Engine):
                 message("This connection may only read, so it has no room to work. " + _INTO)
             )
 
-    def hold_snapshot(self) -> bool:
-        if self._holds_snapshot or not self._is_idle():  # the caller's isolation level stands
-            return self._holds_snapshot
-        with translated():
-            self._snapshot.enter_context(self.con.transaction())
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        if not self._is_idle():  # the caller's isolation level stands
+            yield False
+            return
+        with translated(), self.con.transaction():
             self.con.execute("set transaction isolation level repeatable read", prepare=False)
-        self._holds_snapshot = True
-        return True
-
-    def release_snapshot(self, keep: bool = True) -> None:
-        self._holds_snapshot = False
-        if keep:
-            with translated():
-                self._snapshot.close()
-        else:
-            with suppress(psycopg.Error, psycopg.Rollback), self._snapshot:
-                raise psycopg.Rollback
+            yield True
 
     def schema(self, qualifiers: list[str]) -> Schema:
-        for row in self.rows(self.render("dialects/postgres/schema", qualifiers=qualifiers)):
+        for row in self.rows(self.render("engines/postgres/schema", qualifiers=qualifiers)):
             return Schema(**row)
         raise SqlmineError(no_schema(qualifiers or ["on the search_path"]))
 
     def objects(self, schema: Schema, prefix: str = "") -> Objects:
-        found = self.rows(self.render("dialects/postgres/objects", schema=schema.name))
+        found = self.rows(self.render("engines/postgres/objects", schema=schema.name))
         return {row["name"]: (row["kind"], row["comment"]) for row in found}
 
     @contextmanager
     def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
         with self._cursor(tuned=True) as cursor:
-            _execute(cursor, self.macro("lock_result", self.literal(schema.name), prefix))
+            _execute(
+                cursor, self.render("engines/postgres/lock", schema=schema.name, prefix=prefix)
+            )
             yield
         self._has_changed_result = True
 
     def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
         objects, selects = self.objects(schema), {**views, **tables}
         present = {name: objects[name][0] for name in selects if name in objects}
-        existing = [self.name_in_view(schema, name) for name in present]
+        existing = [self.qualified(schema, name) for name in present]
         grants: list[Row] = []
         if not all(
             # Tables come first, as the views' columns can only be asked of tables that fit.
-            self.columns(selects[name]) == self.columns(f"table {self.name_in_view(schema, name)}")
+            self.columns(selects[name]) == self.columns(f"table {self.qualified(schema, name)}")
             for name in reversed(present)
             if name in tables or set(tables) <= set(present)
         ):
-            grants = self.rows(self.render("dialects/postgres/grants", names=existing))
+            grants = self.rows(self.render("engines/postgres/grants", names=existing))
             self.unpublish(schema, present)
             existing = []
-        self.rows(self._publishing(schema, tables, views, existing=existing, unchecked=False))
+        statements = self.render(
+            "engines/postgres/publish",
+            tables=self._by_full_name(schema, tables),
+            views=self._by_full_name(schema, views),
+            comment=OWNED,
+            existing=existing,
+            unchecked=False,
+        )
+        self.rows(statements)
         for grant in grants:
             with suppress(NotHere):  # its column is gone
                 self.rows(grant["statement"])

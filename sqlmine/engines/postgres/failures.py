@@ -9,7 +9,7 @@ from psycopg import errors
 from psycopg.pq import DiagnosticField
 
 from sqlmine.errors import BadValue, DatabaseError
-from sqlmine.masking import as_cause
+from sqlmine.runtime.masking import as_cause
 
 
 class NotHere(DatabaseError):

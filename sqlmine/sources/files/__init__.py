@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from sqlmine.arguments.reading import Reading
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.sources.files.arff import Arff
 from sqlmine.sources.files.basket_lines import open_basket_lines
@@ -14,9 +16,7 @@ from sqlmine.sources.files.json import open_json
 from sqlmine.sources.files.parquet import open_parquet
 from sqlmine.sources.files.text_tables import TextTable
 from sqlmine.sources.files.workbooks import open_sheet
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Source
-from sqlmine.workspace import Workspace
 
 
 def open_files(

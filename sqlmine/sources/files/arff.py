@@ -4,12 +4,12 @@ import re
 from itertools import takewhile
 from pathlib import Path
 
+from sqlmine.arguments.reading import Reading
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.files.decoding import decode, normalized
 from sqlmine.sources.files.grids import MAX_LINE_BYTES, Grid
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import SAMPLE_ROWS, exact_globs
-from sqlmine.workspace import Workspace
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -30,14 +30,14 @@ class Arff(Grid):
             raise SqlmineError(f"{name} is no flat ARFF table, with @attribute lines above @data.")
         titles = [normalized(_unquoted(found[1])) for found in attributes]
         self._table = work.store(
-            "sources/arff",
+            "sources/files/arff",
             path=exact_globs([text.path])[0],
             start=len(above) + 1,
             longest=MAX_LINE_BYTES,
             quoted=_QUOTED,
             unlisted=[_unlisted(found[2]) for found in attributes],
         )
-        for row in work.rows("sources/arff_misfit", records=self._table):
+        for row in work.rows("sources/files/arff_misfit", records=self._table):
             raise SqlmineError(
                 f"{self._line(row['line'])} does not fit the {len(titles)} attributes. Mend it."
             )

@@ -8,14 +8,15 @@ from math import comb
 
 import pyarrow as pa
 
+from sqlmine.arguments.reading import FIRST_CELL, SKIPPED_NOTE, Reading
+from sqlmine.engines.quoting import union_all
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.messages import message
-from sqlmine.sources.files.grids import Grid, TextFile
+from sqlmine.runtime.messages import message
+from sqlmine.sources.files.grids import Grid
 from sqlmine.sources.files.headers import first_basket
 from sqlmine.sources.marks import padding_mark
-from sqlmine.sources.reading import FIRST_CELL, SKIPPED_NOTE, Reading
 from sqlmine.sources.source import Rows, Source
-from sqlmine.workspace import Workspace
 
 # So many pairs of lines would share their first item, if those were like the other items.
 _EXPECTED_REPEATS = 5
@@ -52,7 +53,7 @@ def open_basket_lines(
 
     selects = [
         work.engine.render(
-            "sources/lines",
+            "sources/files/lines",
             records=grid.records(work),
             start=start,
             trim=grid.may_be_padded or bool(inner_separator),
@@ -65,11 +66,10 @@ def open_basket_lines(
         for grid, start in starts.items()
     ]
     try:
-        table = work.store_select("baskets", "(\n" + "\n) union all (\n".join(selects) + "\n)")
+        table = work.store_copy("baskets", union_all(selects))
     except DatabaseError:
         for grid in grids:
-            if isinstance(grid, TextFile):
-                grid.check_text()
+            grid.check_text()
         raise
     source = Source(work, name, Rows(table.name, rescannable=True))
     source.notes = notes

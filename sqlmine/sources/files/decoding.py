@@ -15,7 +15,7 @@ from typing import IO, NamedTuple, cast
 import numpy as np
 
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import joined, keywords, message
+from sqlmine.runtime.messages import joined, keywords, message
 
 GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 22

@@ -8,8 +8,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.workspace import Workspace
 
 _ENDINGS = {
     "parquet": (".parquet", ".pq"),

@@ -14,9 +14,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.arrays import as_arrow
+from sqlmine.arguments.reading import Reading
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import message
+from sqlmine.runtime.arrays import as_arrow
+from sqlmine.runtime.messages import message
 from sqlmine.sources.files.comments import find_remarks, spmf_names
 from sqlmine.sources.files.decoding import (
     NO_BREAK_SPACES,
@@ -29,9 +31,7 @@ from sqlmine.sources.files.decoding import (
     wrong_encoding,
 )
 from sqlmine.sources.files.separators import find_separator
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import SAMPLE_ROWS, exact_globs
-from sqlmine.workspace import Workspace
 
 BLANKS = " \t\n\u00a0\u3000\ufeff"
 MAX_LINE_BYTES = 2**25
@@ -60,6 +60,13 @@ class Grid(ABC):
     @abstractmethod
     def place(self, record: int) -> str:
         """Where a person finds that record."""
+
+    def regular_cells(self, work: Workspace, header: list[str], start: int) -> str | None:
+        """A quicker relation of cell_1, cell_2, ..., which fails unless all rows fit the header."""
+        return None
+
+    def check_text(self) -> None:  # noqa: B027
+        """Raise the error that names the first line that is not valid text, if one is not."""
 
 
 class TextFile(Grid):
@@ -130,7 +137,9 @@ class TextFile(Grid):
 
     def records(self, work: Workspace) -> str:
         if not self._text.has_quotes:
-            return work.engine.subquery("sources/split_lines", file=self, longest=MAX_LINE_BYTES)
+            return work.engine.subquery(
+                "sources/files/split_lines", file=self, longest=MAX_LINE_BYTES
+            )
         # Python's reader takes ragged rows and quoted line breaks. DuckDB's takes both only on one
         # thread, where it drops every row after an unclosed quote without a word.
         with self._reader() as reader:
@@ -149,8 +158,10 @@ class TextFile(Grid):
             deque(islice(reader, record), maxlen=0)
             return f"Line {reader.line_num + 1} of {self.name}"
 
+    def regular_cells(self, work: Workspace, header: list[str], start: int) -> str:
+        return work.engine.subquery("sources/files/csv", file=self, header=header, start=start)
+
     def check_text(self) -> None:
-        """Raise the error that names the first line that is not valid text, if one is not."""
         with self._lines() as lines:
             deque(lines, maxlen=0)
 
@@ -201,7 +212,10 @@ class Sheet(Grid):
         numbers = as_arrow(np.arange(self._cells.num_rows))
         sheet = work.expose("sheet", pa.table(self._cells).append_column("record", [numbers]))
         return work.engine.subquery(
-            "sources/sheet", sheet=sheet, names=self._cells.column_names, spaces=NO_BREAK_SPACES
+            "sources/files/sheet",
+            sheet=sheet,
+            names=self._cells.column_names,
+            spaces=NO_BREAK_SPACES,
         )
 
     def last_record(self) -> list[str]:

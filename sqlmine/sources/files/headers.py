@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import keywords, message
+from sqlmine.runtime.messages import keywords, message
 from sqlmine.sources.files.grids import Grid
 from sqlmine.sources.marks import NO, YES, is_date, padding_mark, quantity
 from sqlmine.sources.source import missing_column, plain
@@ -15,7 +15,10 @@ _TITLE_ROWS = 10  # the most filled rows that are taken to be a title
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _FEW_ROWS = 3
 _MANY_LINES = 100
-_MOSTLY = 0.9
+_WIDE_ROW = 0.9  # the quantile of the rows' widths that stands for the table's
+_HEADER_WIDTH = 0.5  # a row with no more than this share of that width is a title
+_LEFT_PACKED = 0.9  # the share of basket lines that must have no gap between their cells
+_SPACED_LINES_PER_BASKET = 1.5  # with so many, most baskets have an empty line below them
 _ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time")
 _HEADER_WORD = re.compile(
     r"(item|product|article|basket|transaction|order|invoice|column|tid|id)(s|\(s\))?"
@@ -26,12 +29,13 @@ _HEADER_WORD = re.compile(
 def find_header(grid: Grid, names: list[str]) -> int:
     """The first record that has these names; with no names, the first that is no title."""
     widths = sorted(filter(None, map(_filled, grid.head)))
-    usual = widths[int(len(widths) * _MOSTLY)]
+    usual = widths[int(len(widths) * _WIDE_ROW)]
     widest = next(
         at
         for at, record in enumerate(grid.head)
         # The column of a frame's index has no title.
-        if 2 * _filled(record) > usual or (record[:1] == [""] and 0 < _filled(record) == usual - 1)
+        if _filled(record) > _HEADER_WIDTH * usual
+        or (record[:1] == [""] and 0 < _filled(record) == usual - 1)
     )
     wanted = set(map(plain, names))
     if not wanted:
@@ -54,7 +58,7 @@ def holds_basket_lines(grid: Grid) -> bool:
     body = records[len(above) :] or records
     widths = [_filled(record) for record in body]
     left_packed = sum(all(record[:width]) for record, width in zip(body, widths, strict=True))
-    if len(set(widths)) == 1 or left_packed < _MOSTLY * len(body):
+    if len(set(widths)) == 1 or left_packed < _LEFT_PACKED * len(body):
         return False
     # A table's columns keep to their own values, or to yes and no; an item turns up anywhere.
     placed = {(cell, at) for record in body for at, cell in enumerate(record) if cell}
@@ -108,7 +112,8 @@ def first_basket(grid: Grid, header: bool | int | None) -> int:
             )
             break
         # A title is set off by an empty row. Where baskets are too, that says nothing.
-        if not any(grid.head[at + 1]) and filled[-1] - filled[0] < 1.5 * len(filled):
+        is_double_spaced = filled[-1] - filled[0] >= _SPACED_LINES_PER_BASKET * len(filled)
+        if not any(grid.head[at + 1]) and not is_double_spaced:
             start = at + 1
     if start == filled[0] and header is None:
         start = filled[_lines_unlike_baskets(records)]

@@ -5,9 +5,9 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import unquote
 
-from sqlmine.quoting import Sql
+from sqlmine.engines.quoting import Sql
+from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.source import Rows, Source, exact_globs, original_titles
-from sqlmine.workspace import Workspace
 
 _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 
@@ -15,7 +15,7 @@ _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 def open_parquet(work: Workspace, name: str, paths: list[Path]) -> Source:
     """A folder `store=7` adds a column, unless the files have one of that name."""
     sql, files = work.engine, exact_globs(paths)
-    own = sql.columns(sql.render("sources/parquet", paths=files, partitions={}))
+    own = sql.columns(sql.render("sources/files/parquet", paths=files, partitions={}))
     taken = {column.name.lower() for column in own}
     by_file = [_partitions(path) for path in paths]
     partitions = {
@@ -23,9 +23,9 @@ def open_parquet(work: Workspace, name: str, paths: list[Path]) -> Source:
         for key in by_file[0]
         if key.lower() not in taken and all(key in of_file for of_file in by_file)
     }
-    relation = sql.subquery("sources/parquet", paths=files, partitions=partitions)
+    relation = sql.subquery("sources/files/parquet", paths=files, partitions=partitions)
     titles = [column.name for column in own]
-    titles = original_titles(work, titles, sql.render("sources/parquet_keys", paths=files))
+    titles = original_titles(work, titles, sql.render("sources/files/parquet_keys", paths=files))
     return Source(work, name, Rows(relation, rescannable=True), [*titles, *partitions])
 
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.sources.files.decoding import SEPARATORS
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import plain
 
 _ONE_COLUMN = "\x1f"

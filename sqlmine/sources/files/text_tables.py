@@ -3,19 +3,30 @@
 from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
+from sqlmine.arguments.features import numbered
+from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
+from sqlmine.engines.quoting import union_all
+from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import DatabaseError, SqlmineError
-from sqlmine.messages import message
-from sqlmine.sources.files.grids import MAX_LINE_BYTES, Grid, TextFile
+from sqlmine.runtime.messages import message
+from sqlmine.sources.files.grids import Grid
 from sqlmine.sources.files.headers import find_header, first_row_of_data, numbers_columns, total_row
 from sqlmine.sources.marks import is_date, is_number
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.source import Rows, Source, missing_column, plain
-from sqlmine.workspace import Table, Workspace
 
 _ALIKE = 50  # cells that are compared with their title
+_MANY_COLUMNS = 50
+
+
+class _KnownRecord(NamedTuple):
+    """One that is to be left out, with a cell that tells it from most others."""
+
+    cell: str
+    value: str
+    whole: str
 
 
 class TextTable(Source):
@@ -85,7 +96,11 @@ class TextTable(Source):
             position = self._position(grid, column)
             records = grid.records(self.work)
             for row in self.work.rows(
-                "sources/record_with", records=records, start=start, position=position, cell=cell
+                "sources/files/record_with",
+                records=records,
+                start=start,
+                position=position,
+                cell=cell,
             ):
                 return grid.place(row["record"])
         return super().place(column, cell)
@@ -111,7 +126,7 @@ class TextTable(Source):
         # Each file's records follow those of the files before it.
         order = " replace (sqlmine_record + {} as sqlmine_record)" if self.continuation else ""
         selects = (f"select *{order.format(at << 40)} from {t}" for at, t in enumerate(tables))
-        return Rows(f"({' union all '.join(selects)})", rescannable=True)
+        return Rows(union_all(selects), rescannable=True)
 
     def _header(self, grid: Grid) -> list[str]:
         """The titles, as far as the last column that has a title or a cell in every row."""
@@ -124,33 +139,48 @@ class TextTable(Source):
         return titles
 
     def _load(self, grid: Grid, columns: list[Column], needed: list[Column]) -> Table:
-        self.work.progress.show("Reading the source", grid.name)
-        header = self._header(grid)
-        shape = {
-            "start": self._starts[grid],
-            "in_order": bool(self.continuation),
-            "header": header,
-            "total": self._totals[grid],
-            "trim": grid.may_be_padded,
-            "positions": {column.name: self._position(grid, column) for column in columns},
-        }
-        if isinstance(grid, TextFile) and not self.continuation:
-            # DuckDB's reader is by far the quickest, but takes only rows that all fit the header.
-            with suppress(DatabaseError):
-                cells = self._subquery("csv", file=grid, longest=MAX_LINE_BYTES, **shape)
-                return self.work.store("sources/cells", cells=cells, **shape)
-            grid.check_text()
-        records = self.work.store_copy("records", grid.records(self.work))
+        work, header, start = self.work, self._header(grid), self._starts[grid]
+        work.progress.show("Reading the source", grid.name)
+        if not self.continuation and (cells := grid.regular_cells(work, header, start)):
+            with suppress(DatabaseError):  # some row does not fit the header after all
+                return self._store_wanted(grid, cells, columns)
+        grid.check_text()
+        records = work.store_copy("records", grid.records(work))
         least = max([min(2, len(header) - 1), *(self._position(grid, c) for c in needed)])
-        for misfit in self.work.rows("sources/misfit", records=records, least=least, **shape):
+        for misfit in work.rows(
+            "sources/files/misfit", records=records, start=start, header=header, least=least
+        ):
             raise SqlmineError(
                 f"{grid.place(misfit['record'])} has {misfit['width']} cells, and the header has "
                 f"{len(header)}. Mend it; a cell that holds the separator needs quotes around it."
             )
-        cells = self._subquery("spread", records=records, **shape)
-        table = self.work.store("sources/cells", cells=cells, **shape)
-        self.work.drop(records)
+        cells = work.engine.subquery(
+            "sources/files/spread", records=records, start=start, header=header
+        )
+        table = self._store_wanted(grid, cells, columns)
+        work.drop(records)
         return table
+
+    def _store_wanted(self, grid: Grid, cells: str, columns: list[Column]) -> Table:
+        header, total = self._header(grid), self._totals[grid]
+        all_cells = numbered("cell", len(header))
+        positions = [self._position(grid, column) - 1 for column in columns]
+
+        def known_by(record: list[str], at: int) -> _KnownRecord:
+            return _KnownRecord(all_cells[min(at, len(header) - 1)], record[at], "".join(record))
+
+        return self.work.store(
+            "sources/files/cells",
+            cells=cells,
+            all_cells=all_cells,
+            wanted={c.name: all_cells[at] for c, at in zip(columns, positions, strict=True)},
+            trim=grid.may_be_padded,
+            is_one_of_many=len(columns) >= _MANY_COLUMNS,
+            in_order=bool(self.continuation),
+            # The title of a single column could as well be an item.
+            header=known_by(header, positions[0]) if header[1:] else None,
+            total=total and known_by(total, total.index(next(filter(None, total)))),
+        )
 
     def _position(self, grid: Grid, column: Column) -> int:
         if self._header(grid) == self._header(self._grid):
@@ -159,6 +189,3 @@ class TextTable(Source):
         if plain(title) not in map(plain, titles):
             raise missing_column(grid.name, title, titles)
         return list(map(plain, titles)).index(plain(title)) + 1
-
-    def _subquery(self, template: str, **parameters: object) -> str:
-        return self.work.engine.subquery(f"sources/{template}", **parameters)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from sqlmine.arguments.reading import Reading
 from sqlmine.errors import SqlmineError
-from sqlmine.messages import message
+from sqlmine.runtime.messages import message
 from sqlmine.sources.files.grids import Grid, Sheet
 from sqlmine.sources.files.headers import find_header
-from sqlmine.sources.reading import Reading
 from sqlmine.sources.titles import names_basket, names_item
 
 

@@ -1,0 +1,26 @@
+-- One row per rule, with its counts and measures in two segments.
+{% from 'macros/measures.sql' import lift %}
+select
+    a.antecedent,
+    a.consequent,
+    a.rule,
+{% for column in ('count', 'antecedent_count', 'support', 'confidence', 'lift') %}
+    a.{{ column }} as {{ column }}_a,
+    b.{{ column }} as {{ column }}_b,
+{% endfor %}
+    b.confidence - a.confidence as difference,
+    a.in_a,
+    a.in_b,
+    unsold.id is not null as item_not_sold
+{% for side, rules in (('a', a), ('b', b)) %}
+{{ 'from' if loop.first else 'join' }} (
+    select
+        *,
+        {{ ratio('count', 'nullif(baskets, 0)') }} as support,
+        {{ ratio('count', 'nullif(antecedent_count, 0)') }} as confidence,
+        {{ lift(counts_may_be_0=true) }} as lift
+    from {{ rules }} as rules
+) as {{ side }}
+{% endfor %}
+    on b.antecedent_id = a.antecedent_id and b.consequent_id = a.consequent_id
+left join {{ unsold }} as unsold on unsold.id = {{ xor('a.antecedent_id', 'a.consequent_id') }}

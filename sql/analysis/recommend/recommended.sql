@@ -1,0 +1,18 @@
+-- One row per basket and item to offer it, with the rule behind that.
+select
+{% for column, name in names.items() %}
+    keys.{{ column }} as {{ name | identifier }},
+{% endfor %}
+    best.rank,
+    items.item,
+{% if features.label %}
+    items.label,
+{% endif %}
+    confidence,
+    lift,
+    antecedent,
+    rule
+from {{ best }} as best
+join {{ keys }} as keys on keys.basket = best.basket
+join {{ offers }} as offers on offers.place = best.place
+join {{ items }} as items on items.code = offers.code

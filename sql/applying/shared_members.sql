@@ -1,4 +1,0 @@
--- The same members, in the shared codes.
-select id, shared_code as item
-from {{ members }} as members
-join {{ items }} as items on items.code = members.item

@@ -1,3 +1,0 @@
--- One row per item and basket that holds it. A basket's bit is its number.
-select item as id, basket as position
-from {{ pairs }} as pairs

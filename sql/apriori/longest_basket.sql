@@ -1,3 +1,0 @@
--- One row: the most distinct items in a basket.
-select max(items) as items
-from (select count(distinct item) as items from {{ pairs }} as pairs group by basket) as baskets

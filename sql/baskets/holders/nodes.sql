@@ -1,0 +1,2 @@
+-- One row per node of the trie.
+select distinct node, parent, code, depth from {{ paths }}

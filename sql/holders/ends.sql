@@ -1,2 +1,0 @@
--- One row per itemset, with the node at the end of its path: the XOR of every step.
-select id, bit_xor({{ xor('node', 'parent') }}) as node from {{ paths }} group by id

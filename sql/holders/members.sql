@@ -1,2 +1,0 @@
--- One row per itemset and item of it.
-select id, {{ explode('codes') }} as item from {{ itemsets }} as itemsets

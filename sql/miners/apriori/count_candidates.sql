@@ -1,0 +1,28 @@
+-- One row per frequent itemset of {{ size }} items.
+with candidates as (
+    -- Join: two itemsets that differ only in their last item.
+    select a.id as parent, b.id as sibling, b.rank
+    from {{ level }} as a
+    join {{ level }} as b on b.parent = a.parent and b.rank < a.rank
+{% if size > 2 %}
+    -- Prune: a and b are frequent subsets. Of the others, the one without the commonest shared
+    -- item is the likeliest to be infrequent.
+    join {{ level }} as subset on subset.parent = a.sibling and subset.rank = b.rank
+{% endif %}
+    where a.extendable and b.extendable
+),
+shared as (
+    select
+        candidates.*,
+{% for lane in range(lanes) %}
+        {{ '+ ' if lane }}{{ bit_count(bit_and('a.bits_%d' % lane, 'b.bits_%d' % lane)) }}{{ ' as baskets' if loop.last }}
+{% endfor %}
+    from candidates
+    join {{ words }} as a on a.id = candidates.parent
+    join {{ words }} as b on b.id = candidates.sibling and b.word = a.word
+)
+select parent, sibling, rank, cast(sum(baskets) as bigint) as count
+from shared
+where baskets > 0
+group by parent, sibling, rank
+having sum(baskets) >= {{ min_count }}

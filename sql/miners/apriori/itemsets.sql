@@ -1,0 +1,37 @@
+-- One row per frequent itemset.
+--
+-- A row of a level stands for its codes with any subset of its optional codes. With codes [7] and
+-- optional [3, 9], those are [7], [3, 7], [7, 9] and [3, 7, 9], all with the row's count.
+--
+-- To sort the members once for all subsets, each is written as code * 32 + its position among the
+-- optional ones, or + 0 if it is required. A subset is then a number whose bit at each position
+-- says whether that member is in. Its bit 0 is always set.
+{% set required = mapped('codes', 'x * 32') %}
+{% set optional = mapped_with_position('optional', 'cast(x * 32 + i as integer)') %}
+{% set code, position = shift_right('x', 5), bit_and('x', 31) %}
+{% set is_in_subset = bit_and(shift_right('subset', position), 1) ~ ' = 1' %}
+with counted as (
+    select
+        {{ sorted(concat(required, optional)) }} as members,
+        {{ length('optional') }} as optional_members,
+{% if max_size %}
+        {{ max_size }} - {{ length('codes') }} as room,
+{% else %}
+        {{ length('optional') }} as room,
+{% endif %}
+        count
+    from {{ levels }} as levels
+    where count >= {{ min_count }}
+),
+choices as (
+    select optional_members, room, {{ numbers_below(shift_left(1, 'cast(optional_members as integer)')) }} as choice
+    from (select distinct optional_members, room from counted) as kinds_of_rows
+),
+subsets as (
+    select optional_members, room, cast(choice * 2 + 1 as integer) as subset
+    from choices
+    where {{ bit_count('choice') }} <= room
+)
+select {{ mapped(filtered('members', is_in_subset), code) }} as codes, count
+from counted
+join subsets using (optional_members, room)

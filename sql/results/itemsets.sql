@@ -1,9 +1,0 @@
--- One row per itemset.
-{% from 'measures.sql' import by_columns %}
-select
-{{ by_columns(features) }}    items as items,
-    cast({{ length('codes') }} as integer) as size,
-    count as count,
-    {{ ratio('count', 'baskets') }} as support{{ ',\n    labels as labels' if features.label }}
-from {{ itemsets }} as itemsets
-where kept

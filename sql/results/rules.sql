@@ -1,5 +1,0 @@
--- One row per rule: baskets that hold the antecedent tend to hold the consequent.
-{% from 'measures.sql' import rule_columns %}
-select
-{{ rule_columns(features) }}
-from {{ rules }} as rules

@@ -1,7 +1,0 @@
--- One row per rule that was tested.
-{% from 'measures.sql' import rule_columns %}
-select
-{{ rule_columns(features) }},
-    p_value,
-    adjusted_p_value
-from {{ rules }} as rules

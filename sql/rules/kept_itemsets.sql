@@ -1,0 +1,22 @@
+-- One row per frequent itemset. Those that are not kept serve as sides of rules, or as evidence
+-- that a subset is not closed.
+select
+{% for column in found.features.segment_columns %}
+    segments.{{ column }},
+{% endfor %}
+    codes,
+    count,
+    true
+{% if max_size %}
+        and {{ length('codes') }} <= {{ max_size }}
+{% endif %}
+{% for codes in sides if codes is not none %}
+        and {{ overlaps('codes', codes | literal) }}
+{% endfor %}
+        as kept
+from {{ found.table }} as itemsets
+{% if found.segments %}
+join {{ found.dictionary }} as dictionary on dictionary.code = {{ element('codes', 1) }}
+join {{ found.segments }} as segments on segments.segment = dictionary.segment
+{% endif %}
+where count >= {{ 'segments.min_count' if found.segments else found.min_count }}

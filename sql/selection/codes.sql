@@ -1,3 +1,0 @@
--- One row per asked-for item that may be frequent.
-{% from 'selection/macros.sql' import typed %}
-select code from {{ dictionary }} where item in {{ typed(texts, item) }}

@@ -1,2 +1,0 @@
--- One row per key of the objects.
-select distinct unnest(json_keys(json)) as key from {{ values }} as source

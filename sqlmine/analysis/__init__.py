@@ -1,0 +1,1 @@
+"""Questions that a finished result answers."""

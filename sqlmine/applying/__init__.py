@@ -1,1 +1,0 @@
-"""Rules put to work on baskets: evaluating, comparing, recommending and drilling through."""

@@ -1,0 +1,1 @@
+"""The arguments of the public calls, in the groups that travel together, each checked."""

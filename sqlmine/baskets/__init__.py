@@ -1,0 +1,1 @@
+"""From lines to numbered baskets and a dictionary of items."""

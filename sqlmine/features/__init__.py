@@ -1,0 +1,1 @@
+"""What a run may add: segments, a hierarchy, labels, values and constraints on items."""

@@ -1,0 +1,1 @@
+"""From numbered baskets to frequent itemsets. Miners know codes, and no item."""

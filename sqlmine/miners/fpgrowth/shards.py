@@ -1,0 +1,173 @@
+"""Trees from the pairs that SQL encodes: one if it fits in memory, else one for each shard.
+
+A shard finds the itemsets whose rarest item is in a range of ranks, and needs nothing from other
+shards (Li et al., "PFP: Parallel FP-Growth for Query Recommendation", 2008).
+"""
+
+import bisect
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.baskets.dictionary import Encoded
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.miners.contract import Size
+from sqlmine.miners.fpgrowth.compiling import Array
+from sqlmine.miners.fpgrowth.loading import (
+    TREE_BYTES_PER_LINE,
+    Batches,
+    build_tree,
+    first_scan,
+    second_scan,
+)
+from sqlmine.miners.fpgrowth.tree import Paths, Tree
+from sqlmine.runtime.arrays import as_numpy
+from sqlmine.runtime.messages import message
+
+_MAX_LINES = 2**31  # nodes are numbered in 32 bits
+_MIN_LINES = 2**16
+_MOST_EXCLUDED_CODES = 8  # for one code; SQL removes the itemsets that break further ones
+
+
+class Shard(NamedTuple):
+    tree: Tree
+    items: range  # the items of the tree to grow itemsets from
+
+
+def line_capacity(work: Workspace, baskets: int) -> int:
+    """How many lines one tree may hold. The rest of the memory is for the search and its hashed."""
+    room = work.resources.memory * 2 // 3 - 4 * baskets
+    return min(max(room // TREE_BYTES_PER_LINE, _MIN_LINES), _MAX_LINES)
+
+
+class CodeLimits(NamedTuple):
+    """Both are indexed by code, and empty where the data has no such thing."""
+
+    min_count_by_code: Array = np.zeros(0, np.int64)
+    excluded_codes: Array = np.zeros((0, 0), np.int64)
+
+
+class Items(NamedTuple):
+    """The dictionary, the commonest item first."""
+
+    codes: Array
+    lines: Array
+    limits: CodeLimits = CodeLimits()
+
+
+def read_items(work: Workspace, data: Encoded) -> Items:
+    def fetch(select: str) -> list[Array]:
+        return [as_numpy(c.combine_chunks(), np.int64) for c in work.engine.arrow(select).columns]
+
+    sql, (min_count_by_code, excluded_codes) = work.engine, CodeLimits()
+    codes, lines, *min_counts = fetch(
+        sql.render(
+            "miners/fpgrowth/items", dictionary=data.dictionary, own_thresholds=data.own_thresholds
+        )
+    )
+    if data.own_thresholds:
+        min_count_by_code = np.zeros(len(codes) + 1, np.int64)
+        min_count_by_code[codes] = min_counts[0]
+    if data.excluded_pairs and data.excluded_pairs.rows:
+        own, places, others = fetch(
+            sql.render(
+                "miners/fpgrowth/excluded_codes",
+                excluded_pairs=data.excluded_pairs,
+                most=_MOST_EXCLUDED_CODES,
+            )
+        )
+        excluded_codes = np.zeros((len(codes) + 1, places.max() + 1), np.int64)
+        excluded_codes[own, places] = others
+    return Items(codes, lines, CodeLimits(min_count_by_code, excluded_codes))
+
+
+class Planner:
+    """Divides the ranks into ranges whose shards should fit a number of lines."""
+
+    def __init__(self, dictionary: Items, baskets: int, parts: int, memory: int) -> None:
+        self._before = np.concatenate(([0], np.cumsum(dictionary.lines)))
+        self._baskets, self._parts, self._memory = baskets, parts, memory
+
+    def expected_lines(self, items: range) -> float:
+        """The shard's own lines, and those of commoner items if items were independent."""
+        own = self._before[items.stop] - self._before[items.start]
+        others = -self._before[items.start] * np.expm1(-own / self._baskets)
+        return float(own + others) / self._parts
+
+    def next(self, start: int, capacity: float) -> range:
+        stops = range(start + 2, len(self._before))
+        fitting = bisect.bisect(
+            stops, capacity, key=lambda stop: self.expected_lines(range(start, stop))
+        )
+        return range(start, start + 1 + fitting)
+
+    def all(self, capacity: float, at_least: int) -> list[range]:
+        """Every shard at once, and smaller ones than need be if there would be too few."""
+        items, wanted = len(self._before) - 1, capacity
+        while True:
+            shards = [self.next(0, wanted)]
+            while shards[-1].stop < items:
+                shards.append(self.next(shards[-1].stop, wanted))
+            largest = max(map(self.expected_lines, shards))
+            if largest > capacity:
+                raise self.refusal()
+            wanted = min(wanted, largest) * 0.8
+            if len(shards) >= min(at_least, items):
+                return shards
+
+    def refusal(self) -> SqlmineError:
+        return SqlmineError(
+            message(
+                "The baskets of one item are too many for FP-Growth in {memory:,} bytes. "
+                'Raise `memory_limit`, or pass `algorithm="apriori"`, which spills to disk.',
+                memory=self._memory,
+            )
+        )
+
+
+def cut(
+    work: Workspace, data: Encoded, size: Size, dictionary: Items, hashed: bool
+) -> Iterator[Shard]:
+    engine, span, (codes, lines, _) = work.engine, size.span_of_part, dictionary
+    capacity = line_capacity(work, span)
+    select = partial(engine.render, "miners/fpgrowth/pairs", pairs=data.pairs)
+    planner = Planner(dictionary, size.census.baskets, size.parts, work.resources.memory)
+    start, surprise = 0, 1.0
+    while start < len(codes):
+        items = planner.next(start, capacity / surprise)
+        work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
+        # The dictionary's counts apply only where all the baskets come.
+        counted = lines[: items.stop] if size.parts == 1 and not start else None
+        paths = engine.stream_pairs(
+            select(items=items, whole=len(items) == len(codes)),
+            partial(read_paths, items=items.stop, lines=counted, span=span, capacity=capacity),
+        )
+        if paths is None and len(items) == 1:
+            raise planner.refusal()
+        if paths is None:
+            surprise = 2 * capacity / planner.expected_lines(items)
+            continue
+        surprise = 1.15 * len(paths.holders) / planner.expected_lines(items) if start else 1.5
+        shard = Shard(build_tree(paths, codes[: items.stop], hashed), items)
+        del paths
+        yield shard
+        del shard  # before the next one is read
+        start = items.stop
+
+
+def read_paths(
+    batches: Batches, items: int, lines: Array | None, span: int, capacity: int
+) -> Paths | None:
+    """A shard's lines grouped by item; None if they are more than the capacity."""
+    if lines is None:
+        held = []
+        for batch in batches:
+            held.append(batch)
+            if (capacity := capacity - len(batch)) < 0:
+                return None
+        lines = first_scan(held, span, items + 1)[1][1:]
+        batches = (held.pop() for _ in range(len(held)))
+    return second_scan(batches, span, np.arange(1, items + 1), lines, items + 1)

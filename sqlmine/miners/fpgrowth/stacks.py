@@ -1,0 +1,75 @@
+"""The memory of a search: allocating, enlarging and dividing it between threads."""
+
+import numpy as np
+
+from sqlmine.miners.fpgrowth.growth import (
+    DEPTH,
+    FREE_NODE,
+    FREE_SLOT,
+    LAST,
+    NEXT,
+    STRIDE,
+    Scratch,
+    Stack,
+)
+from sqlmine.miners.fpgrowth.tree import Paths, empty_tree
+from sqlmine.runtime.arrays import pooled
+
+FIRST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
+
+
+def start_stack(items: range, hashed: bool) -> Stack:
+    """A search of these items of the first tree."""
+    frames = np.empty((items.stop + 1, 6), np.int64)
+    frames[0] = (items.stop - 1, 1, items.start, 0, 0, 1)
+    return Stack(
+        empty_tree(1, 0, hashed), frames, np.empty(items.stop, np.int64), np.zeros(2, np.int64)
+    )
+
+
+def copy_stack(stack: Stack, depth: int, capacity: int) -> Stack:
+    """A copy of the search down to a depth, with room for `capacity` more nodes."""
+    nodes, slots = stack.frames[depth, FREE_NODE], stack.frames[depth, FREE_SLOT]
+    trees = empty_tree(
+        nodes + capacity, slots + len(stack.members) + capacity // 8, bool(len(stack.trees.hashes))
+    )
+    for new, old, used in zip(trees, stack.trees, (nodes, nodes, nodes, slots), strict=True):
+        new[:used] = old[:used]
+    frames = np.empty_like(stack.frames)
+    frames[: depth + 1] = stack.frames[: depth + 1]
+    position = stack.position.copy()
+    position[DEPTH] = depth
+    return Stack(trees, frames, stack.members.copy(), position)
+
+
+def divide(stack: Stack) -> Stack | None:
+    """Take every other item that is left in the shallowest tree, where the most work is."""
+    frames = stack.frames[: stack.position[DEPTH] + 1]
+    waiting = frames[:, NEXT] >= frames[:, LAST]
+    if not waiting.any():
+        return None
+    depth = int(waiting.argmax())
+    if waiting.sum() == 1 and frames[depth, NEXT] - frames[depth, STRIDE] < frames[depth, LAST]:
+        return None  # the one item left would only pass from thread to thread
+    other = copy_stack(stack, depth, 0)
+    other.frames[depth, STRIDE] *= 2
+    frames[depth, NEXT] -= frames[depth, STRIDE]
+    frames[depth, STRIDE] *= 2
+    return other
+
+
+def new_scratch(items: int, capacity: int) -> Scratch:
+    def numbers(size: int) -> np.typing.NDArray[np.uint32]:
+        return pooled(size + 1, np.uint32)
+
+    starts, ends = np.empty(items + 1, np.int64), np.empty(items, np.int64)
+    return Scratch(
+        entry_paths=numbers(capacity),
+        entry_items=numbers(capacity),
+        paths=Paths(numbers(capacity + 1), starts, ends, numbers(capacity)),
+        tallies=np.zeros(items, np.int64),
+        seen=numbers(items),
+        frequent=np.empty(items + 1, np.int64),
+        widest=np.empty(items, np.int64),
+        cursors=numbers(items),
+    )

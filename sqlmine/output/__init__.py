@@ -1,0 +1,1 @@
+"""Results as files, tables, frames and a report."""

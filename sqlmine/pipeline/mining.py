@@ -1,0 +1,57 @@
+"""A run, from top to bottom: source -> lines -> baskets -> itemsets -> rules -> result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlmine.arguments.reading import Reading
+from sqlmine.arguments.settings import Settings
+from sqlmine.engines.workspace import Workspace
+from sqlmine.features.constraints import checked_items, without_excluded
+from sqlmine.features.lines import with_features
+from sqlmine.features.values import with_sums
+from sqlmine.pipeline.advice import advising
+from sqlmine.pipeline.search import Search, start_search
+from sqlmine.pipeline.segments import top_k_of_each_segment
+from sqlmine.pipeline.summarizing import summarize
+from sqlmine.pipeline.to_rules import to_rules
+from sqlmine.pipeline.top_k import top_k
+from sqlmine.results.storage import StoredResult
+from sqlmine.results.tables import ResultTables, keep_result
+from sqlmine.sources import read_lines
+
+
+def run(
+    work: Workspace,
+    source: object,
+    reading: Reading,
+    settings: Settings,
+    stored: StoredResult | None,
+) -> tuple[ResultTables, str | None]:
+    """The result's tables, and a warning if nothing is frequent."""
+    with read_and_count(work, source, reading, settings) as search:
+        with advising(search):
+            if not search.goes_in_rounds:
+                itemsets = search.frequent_itemsets()
+                chosen = to_rules(work, itemsets, search.census.baskets, search.settings)
+            elif search.segments:
+                chosen = top_k_of_each_segment(search)
+            else:
+                chosen = top_k(search)
+        if search.baskets and reading.values:
+            chosen = with_sums(work, chosen, search.baskets, settings.kind)
+        summary = summarize(search, chosen)
+    warning = None if chosen.found.table.rows else summary["notes"][0]
+    return keep_result(work, chosen, summary, stored, source), warning
+
+
+@contextmanager
+def read_and_count(
+    work: Workspace, source: object, reading: Reading, settings: Settings
+) -> Iterator[Search]:
+    """The steps up to the baskets. Within the block, all statements see one state of the source."""
+    lines = read_lines(work, source, reading)
+    lines = with_features(work, lines)
+    settings = checked_items(work, lines, settings)
+    lines = without_excluded(work, lines, settings)
+    with start_search(work, lines, settings) as search:
+        yield search

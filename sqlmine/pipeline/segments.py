@@ -1,0 +1,77 @@
+"""top_k with segments. Each reaches a count of its own, which only a search of its own can find."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlmine.engines.base import Row
+from sqlmine.features.segments import lines_of_segment, segment_name, with_new_thresholds
+from sqlmine.miners.contract import CodedItemsets
+from sqlmine.pipeline.effort import GaveUp
+from sqlmine.pipeline.search import Search, start_search
+from sqlmine.pipeline.to_rules import to_rules
+from sqlmine.pipeline.top_k import top_k
+from sqlmine.rules.selection import Selection
+from sqlmine.runtime.messages import joined
+
+
+class _Outcome(NamedTuple):
+    min_count: int
+    kind: str
+    is_cut_short: bool
+    notes: list[str]
+
+
+def top_k_of_each_segment(search: Search) -> Selection:
+    """Search them one by one, put their itemsets together, and make the rules of all at once."""
+    work, segments, sql = search.work, search.segments, search.work.engine
+    assert segments
+    dictionary = itemsets = None
+    outcomes: dict[int, _Outcome] = {}
+    for row in sql.rows(f"select * from {segments} order by segment asc"):
+        segment = row["segment"]
+        with work.progress.within(f"Segment {segment:,} of {segments.rows:,}"), work.step() as keep:
+            chosen = _top_k_of(search, row)
+            found, offset = chosen.found, dictionary.rows if dictionary else 0
+            its_items = sql.render(
+                "pipeline/segments/shifted_dictionary",
+                dictionary=found.dictionary,
+                offset=offset,
+                segment=segment,
+            )
+            its_itemsets = sql.render(
+                "pipeline/segments/shifted_itemsets",
+                itemsets=found.table,
+                offset=offset,
+                min_count=found.min_count,
+            )
+            dictionary = work.append("items", dictionary, its_items)
+            itemsets = work.append("itemsets", itemsets, its_itemsets)
+            keep += [dictionary, itemsets]
+        outcomes[segment] = _Outcome(
+            found.min_count, found.kind, bool(chosen.cut_short), chosen.notes
+        )
+    if not (dictionary and itemsets):  # the source has no rows
+        return to_rules(work, search.frequent_itemsets(), search.census.baskets, search.settings)
+
+    merged = search.with_features(CodedItemsets(itemsets, search.floor, dictionary))
+    counts = {segment: outcome.min_count for segment, outcome in outcomes.items()}
+    merged = with_new_thresholds(work, merged, segments, counts)
+    chosen = to_rules(work, merged, search.census.baskets, search.settings)
+    notes = next((outcome.notes for outcome in outcomes.values() if outcome.notes), [])
+    has_subsets = all(outcome.kind == "frequent" for outcome in outcomes.values())
+    return replace(
+        chosen,
+        notes=[f"In some segments: {note}" for note in notes],
+        cut_short=[segment for segment, outcome in outcomes.items() if outcome.is_cut_short],
+        complete_from=chosen.complete_from if has_subsets else None,
+    )
+
+
+def _top_k_of(search: Search, segment: Row) -> Selection:
+    lines = lines_of_segment(search.work, search.lines, segment["segment"])
+    with start_search(search.work, lines, search.given) as alone:
+        try:
+            return top_k(alone)
+        except GaveUp as refusal:
+            name = segment_name(search.lines.reading.features, segment)
+            raise GaveUp(joined(" ", [f"In {name}:", refusal.args[0]])) from None

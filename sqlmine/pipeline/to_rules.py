@@ -1,0 +1,57 @@
+"""The steps from itemsets to rules, for runs, rounds of top_k, derived results and scripts."""
+
+from dataclasses import replace
+
+from sqlmine.arguments.settings import Settings
+from sqlmine.engines.quoting import Number
+from sqlmine.engines.workspace import Steps, Workspace
+from sqlmine.features.constraints import side_codes
+from sqlmine.features.segments import with_new_thresholds
+from sqlmine.rules.growing import make_rules
+from sqlmine.rules.keeping import keep_itemsets
+from sqlmine.rules.selection import Itemsets, Selection
+
+
+def to_rules(
+    work: Steps, found: Itemsets, baskets: Number, settings: Settings, most_rules: int | None = None
+) -> Selection:
+    """`most_rules` bounds the rules that are made on the way, before any filter but confidence."""
+    sides = side_codes(work, found.dictionary, settings)
+    chosen = keep_itemsets(work, found, baskets, settings, sides)
+    if settings.rules:
+        chosen = make_rules(work, chosen, settings, sides, most_rules)
+    if settings.top_k:
+        assert work.live, "a script has no top_k"
+        chosen = _keep_commonest(work.live, chosen, settings.top_k)
+    return chosen
+
+
+def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
+    """Cut to the k commonest rules or itemsets, and raise min_count to the count they reach."""
+    found, features, has_rules, last = chosen.found, chosen.found.features, bool(chosen.rules), None
+    if has_rules:
+        top = work.store("pipeline/top_k/top_rules", rules=chosen.rules, k=k, features=features)
+        chosen = replace(chosen, rules=top.name)
+    else:
+        top = work.store(
+            "pipeline/top_k/top_itemsets", itemsets=chosen.itemsets, k=k, features=features
+        )
+        chosen = replace(chosen, itemsets=top.name)
+    if found.segments:
+        counts = work.engine.subquery(
+            "pipeline/top_k/counts_reached", chosen=top, rules=has_rules, k=k
+        )
+        found = with_new_thresholds(work, found, found.segments, counts)
+    else:
+        last = work.row("pipeline/top_k/last_chosen", chosen=top, rules=has_rules)
+        found = found._replace(min_count=last["count"]) if last["chosen"] == k else found
+    return replace(
+        chosen,
+        found=found,
+        itemsets=work.engine.subquery(
+            "pipeline/top_k/above_threshold", itemsets=chosen.itemsets, found=found
+        ),
+        complete_from=chosen.complete_from and found.min_count,
+        tables=list(filter(None, [*chosen.tables, top, found.segments])),
+        last=last,
+    )

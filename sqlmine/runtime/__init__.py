@@ -1,0 +1,1 @@
+"""What any program needs: threads, progress, temporary folders, and the text of messages."""
