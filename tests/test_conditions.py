@@ -90,3 +90,16 @@ def test_a_missing_number_is_no_attribute(save):
     path = save("age,plan\n20,a\nNA,a\n30,b\n")
     counts = item_counts(sqlmine.mine(path, layout="attributes", bins=1, min_count=1))
     assert counts == {"age=20..30": 2, "plan=a": 2, "plan=b": 1}
+
+
+@pytest.mark.parametrize("days", [["2026-02-25", "2026-03-14"], ["25/02/2026", "14/03/2026"]])
+def test_a_month_bounds_dates_and_a_date_in_another_order_is_refused(source_of, days):
+    source = source_of(day=[*days, "NA"])
+    assert kept(source, "day >= '2026-03'") == "b"
+    with pytest.raises(sqlmine.SqlmineError, match="year first"):
+        kept(source, "day > '28/02/2026'")
+
+
+def test_two_columns_of_numbers_are_equal_by_value_and_codes_by_their_text(save):
+    path = save("order,item,x,y,code,other\n1,a,2.5,2.50,007,7\n1,b,2,3.0,1,1\n")
+    assert (kept(path, "x <> y"), kept(path, "code = other")) == ("b", "b")

@@ -52,7 +52,14 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
 
 def _lines_of(source: Source, reading: Reading) -> Lines:
     source = with_nested_fields(source, reading)
-    return to_lines(source, complete(source, reading))
+    notes = list(source.notes)
+    lines = to_lines(source, complete(source, reading))
+    inferred = lines.reading
+    if inferred.label and not reading.label and source.work.rows("sources/lacks_id", lines=lines):
+        note = f'Some lines have no "{inferred.item}", so "{inferred.label}" was read as the item.'
+        source.notes = [*notes, note]
+        return to_lines(source, complete(source, replace(reading, item=inferred.label)))
+    return lines
 
 
 def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:

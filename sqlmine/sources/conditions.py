@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sqlmine.engines.base import Column
+from sqlmine.errors import SqlmineError
 from sqlmine.runtime.messages import message
 from sqlmine.sources.cell_types import Fit, Meaning, best_fit, misfit_error
 from sqlmine.sources.marks import MISSING
@@ -29,6 +30,20 @@ def typed_conditions(source: "Source", rows: str, where: str) -> Iterator[str]:
         return best_fit(source, rows, column, meaning, is_asked)
 
     def expression(column: Column, wish: Wish, prefers_typed: Need) -> str | None:
+        if wish.unclear_date:
+            raise SqlmineError(
+                message(
+                    "In `where`, write the date {date!r} with its year first, as in '2026-02-28'.",
+                    date=wish.unclear_date,
+                )
+            )
+        pair = [column, columns[wish.other_column]] if wish.other_column else []
+        if (
+            pair
+            and source.cells_are_text
+            and all(fit(c, "number", False).misfit is None for c in pair)
+        ):
+            wish = Wish(Need.TYPED, "number")  # so that 2.5 equals 2.50
         need, found = wish.need, None
         if need == Need.TEXT or (
             need in (Need.RATHER_TEXT, Need.RATHER_TYPED) and need != prefers_typed
@@ -50,7 +65,7 @@ def typed_conditions(source: "Source", rows: str, where: str) -> Iterator[str]:
             "sources/cell_types/typed_cell",
             column=column,
             fit=found,
-            as_double=wish.as_double,
+            then_as=wish.then_as,
             missing=MISSING,
         )
 

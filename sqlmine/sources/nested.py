@@ -1,6 +1,8 @@
 """Fields of structs, and of lists of structs, as columns: `line_items.title`."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
@@ -8,13 +10,24 @@ from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.sources.source import POSITION, Rows, Source, own_columns, plain
 
 Path = tuple[str, ...]
+_FIELD = re.compile(r"""'[^']*'|"[^"]*"|(\w+(?:\.\w+)+)""")  # outside quotes
 
 
 class Unnested(Source):
     """A row for each element of the lists on the way to the item."""
 
     def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
-        return super().rows(needed, None if self.filters_itself else where, others)
+        return super().rows(
+            needed, None if self.filters_itself else self._as_columns(where), others
+        )
+
+    def _as_columns(self, where: str | None) -> str | None:
+        """The condition on the fields' own columns, whose text can then be read as numbers."""
+        names = {column.name for column in self.columns}
+        quote = self.work.engine.identifier
+        return where and _FIELD.sub(
+            lambda found: quote(found[1]) if found[1] in names else found[0], where
+        )
 
 
 def with_nested_fields(source: Source, reading: Reading) -> Source:
@@ -54,6 +67,12 @@ def with_nested_fields(source: Source, reading: Reading) -> Source:
             expressions[inner] = f"({expressions[outer]}).{sql.identifier(inner[-1])}"
         _kind(source, relation, expressions[path], name)
         shown[name] = expressions[path]
+    for name in _FIELD.findall("" if source.in_database else reading.where or ""):
+        *outer_names, field = name.split(".")
+        if struct := expressions.get(tuple(outer_names)):
+            with suppress(SqlmineError):  # the condition's own error says more
+                _kind(source, relation, value := f"({struct}).{sql.identifier(field)}", name)
+                shown[name] = value
     shown |= {POSITION.name: POSITION.name} if has_positions else {}
     columns = ", ".join(f"{value} as {sql.identifier(name)}" for name, value in shown.items())
     rows = Rows(f"(select {columns} from {relation} as source)", rescannable=False)

@@ -1,12 +1,14 @@
 """What exports of orders do: fields on an order's first line alone, and returns among the sales."""
 
 import re
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from sqlmine.engines.base import Column
 from sqlmine.errors import listing
 from sqlmine.runtime.messages import keywords, message
-from sqlmine.sources.source import Continuation, Source, plain
+from sqlmine.sources import long
+from sqlmine.sources.source import Continuation, Source, own_columns, plain
+from sqlmine.sources.titles import names_basket, names_customer
 
 _QUANTITY = re.compile(r"(\w+ ?){0,2}(quantity|qty)( \w+)?|units|menge|anzahl|quantité|cantidad")
 
@@ -20,9 +22,48 @@ def find_continuation(
     """
     if not (source.has_row_order and keys):
         return None
-    rows = list(zip(*map(source.sample, keys), strict=True))
-    no_key = (None,) * len(keys)
-    fills_keys = stands_once([None if key == no_key else key for key in rows], source.sample(item))
+    wanted = [column for column in own_columns(keys, fields) if column != item]
+    if not any(None in source.sample(column) for column in wanted):
+        return None
+    for order in _order_keys(source, keys, item):
+        if continuation := _continuation(source, order, keys, item, wanted):
+            filled = [
+                *continuation.spanning,
+                *(order if continuation.fills_keys else []),
+                *continuation.fields,
+            ]
+            titles = listing([f'"{source.titles[column]}"' for column in filled])
+            source.notes.append(
+                f"Filled in {titles} below each order's first line, the only one with it."
+            )
+            return continuation
+    return None
+
+
+def _order_keys(source: Source, keys: list[Column], item: Column) -> list[list[Column]]:
+    """What may tell one order from the next. A basket can be more, such as a customer."""
+    named = [column for column in long.named(source, names_basket) if column != item]
+    lacks_a_key = [None in row for row in zip(*map(source.sample, keys), strict=True)]
+    for column in (*named, *keys[1:][-1:]):
+        if any(compress(lacks_a_key, _changes(source.sample(column)))):
+            return [[column]]  # a row without its key starts an order, and so continues none
+    others = [c for c in source.columns if c != item and long.comes_in_runs(source, c)]
+    return [keys, *([column] for column in own_columns(named, others) if column not in keys)]
+
+
+def _changes(cells: list[object]) -> list[bool]:
+    """For each cell, whether it is filled and differs from the last one that was."""
+    filled = [(at, cell) for at, cell in enumerate(cells) if cell is not None]
+    changed = {at for (_, above), (at, cell) in pairwise([(-1, None), *filled]) if above != cell}
+    return [at in changed for at in range(len(cells))]
+
+
+def _continuation(
+    source: Source, order: list[Column], keys: list[Column], item: Column, wanted: list[Column]
+) -> Continuation | None:
+    rows = list(zip(*map(source.sample, order), strict=True))
+    no_key = (None,) * len(order)
+    fills_keys = _stands_once([None if key == no_key else key for key in rows], source.sample(item))
     if fills_keys:
         is_first = [key != no_key for key in rows]
     else:
@@ -35,23 +76,31 @@ def find_continuation(
     def on_every_first_line(column: Column) -> bool:
         return [cell is not None for cell in source.sample(column)] == is_first
 
-    fields = [field for field in fields if field != item and only_on_first_lines(field)]
-    # A rare field of a line could be on first lines by chance. One that all orders have cannot.
+    def spans_orders(column: Column) -> bool:
+        """As a pivot table's outer column does. A customer who is left out may be a guest."""
+        cells = source.sample(column)
+        values = [str(cell) for cell in cells if cell is not None]
+        return (
+            source.positions[column] < source.positions[order[0]]
+            and cells[0] is not None
+            and len(set(values)) == len(values) < sum(is_first)
+            and (fills_keys or not names_customer(source.titles[column]))
+        )
+
+    fields = [column for column in wanted if column not in order and only_on_first_lines(column)]
+    # A line's rare field may be on first lines by chance. A key, or one of all orders, cannot.
     is_export = fills_keys or (
         bool(fields)
         and 1 < sum(is_first) < len(rows)
-        and any(map(on_every_first_line, source.columns))
+        and (bool(set(fields) & set(keys)) or any(map(on_every_first_line, source.columns)))
     )
-    if not is_export:
+    if not is_export or not (fields or set(order) & set(keys)):
         return None
-    continuation = Continuation(keys, [field for field in fields if field not in keys], fills_keys)
-    filled = [*(keys if fills_keys else []), *continuation.fields]
-    titles = listing([f'"{source.titles[column]}"' for column in filled])
-    source.notes.append(f"Filled in {titles} below each order's first line, the only one with it.")
-    return continuation
+    spanning = list(filter(spans_orders, fields))
+    return Continuation(order, [c for c in fields if c not in spanning], spanning, fills_keys)
 
 
-def stands_once(keys: list[object], items: list[object]) -> bool:
+def _stands_once(keys: list[object], items: list[object]) -> bool:
     """Whether keys are left out below their first line, and never written twice in a row."""
     continues = any(key is None and item is not None for key, item in zip(keys, items, strict=True))
     repeats = any(above == key and key is not None for above, key in pairwise(keys))

@@ -29,8 +29,9 @@ class Rows(NamedTuple):
 class Continuation(NamedTuple):
     """Columns that an export fills only on the first line of each order."""
 
-    keys: list[Column]
+    keys: list[Column]  # of an order
     fields: list[Column]
+    spanning: list[Column]  # fields that hold for all orders down to their next value
     fills_keys: bool  # whether a row with no key continues the order above it
 
 
@@ -94,6 +95,8 @@ class Source:
         With a condition, POSITION may be needed too.
         """
         columns = own_columns(needed, others, self.mentioned(where))
+        if self.continuation:
+            columns = own_columns(columns, self.continuation.keys, self.continuation.spanning)
         rows = self._read(columns, own_columns(needed))
         if not self.in_database:
             rows = self._tidied(rows, columns)
@@ -198,7 +201,7 @@ class Source:
         return {column: at for at, column in enumerate(self.columns)}
 
     def listing(self) -> str:
-        return listing(list(self.titles.values()))
+        return listing([title for title in self.titles.values() if title != POSITION.name])
 
 
 def exact_globs(paths: list[Path]) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.cell_types import Meaning
@@ -36,7 +36,10 @@ class Need(Enum):
 class Wish(NamedTuple):
     need: Need
     meaning: Meaning | None = None
-    as_double: bool = False  # beside '1.5', which an integer column would round
+    # Beside '1.5', which an integer column would round, or '2026-03', which is no whole date.
+    then_as: Literal["double", "text", None] = None
+    other_column: str | None = None  # the text column that it must equal
+    unclear_date: str | None = None  # a constant beside it that SQL would not read
 
 
 class Use(NamedTuple):
@@ -103,7 +106,7 @@ class Condition:
         """What a column must be to be compared with these."""
         wishes = [self._beside_one(other, orders) for other in others]
         return min(
-            wishes, key=lambda wish: (wish.need != Need.TEXT, -wish.need.value, not wish.as_double)
+            wishes, key=lambda wish: (wish.need != Need.TEXT, -wish.need.value, not wish.then_as)
         )
 
     def _beside_one(self, other: Node, orders: bool) -> Wish:
@@ -114,8 +117,10 @@ class Condition:
             return _beside_string(literal.get("text", ""), orders)
         if other["class"] == "CAST" and (meaning := _meaning_of_cast(other)):
             return Wish(Need.TYPED, meaning)
-        if literal or (self._is_text_column(other) and not orders):
+        if literal:
             return Wish(Need.RATHER_TEXT)
+        if self._is_text_column(other) and not orders:
+            return Wish(Need.RATHER_TEXT, other_column=other["column_names"][-1].lower())
         return Wish(Need.TYPED_IF_MOSTLY if orders else Need.RATHER_TYPED)
 
     def _as_argument(self, function: str, position: int) -> Wish:
@@ -138,12 +143,18 @@ class Condition:
 
 def _beside_string(text: str, orders: bool) -> Wish:
     insisting = Need.TYPED if orders else Need.TYPED_IF_MOSTLY
-    if re.match(r"\d{4}-\d\d?-\d", text) or (orders and is_date(text)):
+    if re.match(r"\d{4}-\d\d?-\d", text):
         return Wish(insisting, "date")
+    if orders and is_date(text):
+        return Wish(insisting, "date", unclear_date=None if re.match(r"\d{4}/", text) else text)
+    if orders and re.fullmatch(r"\d{4}-\d\d", text):
+        return Wish(Need.TYPED_IF_MOSTLY, "date", then_as="text")
     if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
         return Wish(insisting, "time")
     if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
-        return Wish(Need.TYPED if orders else Need.RATHER_TYPED, "number", as_double="." in text)
+        return Wish(
+            Need.TYPED if orders else Need.RATHER_TYPED, "number", "double" if "." in text else None
+        )
     return Wish(Need.TYPED_IF_MOSTLY if orders else Need.TEXT)
 
 

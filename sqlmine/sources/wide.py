@@ -109,7 +109,7 @@ class Wide:
         rows = list(zip(self._quantities(last), *map(self._quantities, parts), strict=True))
         totals = [(total or 0, list(filter(None, row))) for total, *row in rows]
         if is_called_so:
-            return all(total >= max(row, default=0) for total, row in totals)
+            return all(total >= min(row, default=0) for total, row in totals)  # a mean, too
         return len(rows) >= _FEW_ROWS and all(total == sum(row) for total, row in totals)
 
     def _is_id(self, column: Column, unlike_flags: list[Column]) -> bool:
@@ -131,7 +131,8 @@ class Wide:
             if 0 in some and not _count_up(some)
         ]
         is_large = min(filter(None, cells)) > _FAR_LARGER * max(usual, default=1)
-        return is_large or not others
+        numbers = list(filter(None, cells))
+        return is_large or (not others and numbers == sorted(numbers))
 
     def _is_id_among_attributes(self, column: Column) -> bool:
         title = self._source.titles[column]

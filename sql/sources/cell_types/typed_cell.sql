@@ -8,7 +8,7 @@
 {% set value = spelled('known.cell', fit.spelling) %}
 (
     select parsed.value
-    from (select known.cell, {{ cast(value, 'double') if as_double else value }} as value from {{ fit.cells }} as known) as parsed
+    from (select known.cell, {{ cast(value, then_as) if then_as else value }} as value from {{ fit.cells }} as known) as parsed
     where parsed.cell = {{ cast(cell, 'text') }}
 )
 {% endif %}

@@ -1,5 +1,5 @@
 -- One row per record of data, with the wanted cells trimmed and under their names.
--- Empty records, repeats of the header and a row of totals are left out.
+-- Empty records, repeats of the header and rows of totals are left out.
 {% set whole_record = 'concat(%s)' % all_cells | join(', ') %}
 with records as (
     select
@@ -22,6 +22,9 @@ where case
 {% if total %}
     when {{ trimmed(total.cell) }} = {{ total.value | literal }}
         and replace({{ whole_record }}, ' ', '') = {{ total.whole | replace(' ', '') | literal }} then false
+{% endif %}
+{% if subtotals %}
+    when ends_with({{ trimmed(all_cells[subtotals.position]) }}, {{ subtotals.ending | literal }}) then false
 {% endif %}
     when wanted_1 is null then {{ matches(whole_record, '[^\\s\\pZ]') }}
 {% if header %}

@@ -21,6 +21,7 @@ from sqlmine.sources.source import Rows, Source
 # So many pairs of lines would share their first item, if those were like the other items.
 _EXPECTED_REPEATS = 5
 _FEW_LINES = 3
+_MANY_LINES = 20  # fewer can start with different words just because each line is sorted
 _WITH_QUANTITY = re.compile(r"(.*?) *= *\d+(\.\d+)?")
 
 
@@ -103,29 +104,44 @@ def _no_separator(name: str, lines: list[list[str]]) -> SqlmineError:
 
 
 def _starts_with_ids(name: str, lines: list[list[str]]) -> bool:
-    """Whether the first cells all differ, and items would not."""
-    firsts = [line[0] for line in lines if line]
+    """Whether the first cells all differ, and items would not. A near miss is refused."""
+    firsts = Counter(line[0] for line in lines if line)
     others = Counter(cell for line in lines for cell in line[1:])
-    if len(set(firsts)) < len(firsts) or len(firsts) < _FEW_LINES or others.total() < 2:
+    if len(firsts) < max(_FEW_LINES, firsts.total() / 2) or others.total() < 2:
         return False
-    chance_of_a_repeat = sum(comb(n, 2) for n in others.values()) / comb(others.total(), 2)
-    if comb(len(firsts), 2) * chance_of_a_repeat >= _EXPECTED_REPEATS:
-        return True
-    forms = {_form(cell) for cell in firsts}
-    if len(forms) == 1 and forms.isdisjoint(map(_form, others)):
-        return True
+    repeats = _equal_pairs(firsts)
+    expected = comb(firsts.total(), 2) * _equal_pairs(others) / comb(others.total(), 2)
+    forms = set(map(_form, firsts))
+    has_own_form = len(forms) == 1 and forms.isdisjoint(map(_form, others))
+    differ_too_much = expected >= _EXPECTED_REPEATS * (repeats + 1)
+    if repeats:
+        if (has_own_form or differ_too_much) and firsts.keys().isdisjoint(others):
+            raise _id_or_item(name, f"seldom repeats, though {firsts.most_common(1)[0][0]} does")
+        return False
     numbers = [re.sub(r"\D", "", cell) for cell in firsts]
-    counts_up = all(numbers) and all(int(b) == int(a) + 1 for a, b in pairwise(numbers))
-    if counts_up:
-        raise SqlmineError(
-            message(
-                "The first cell of {name} counts up, and so looks like a basket id. Pass "
-                '`layout="lines", basket="column1"` if it is one, or `layout="lines", basket=""` '
-                "if it is an item.",
-                name=name,
-            )
-        )
+    if differ_too_much and not any(numbers) and len(firsts) < _MANY_LINES:
+        raise _id_or_item(name, "differs on every line")
+    if has_own_form or differ_too_much:
+        return True
+    if all(numbers) and all(int(b) == int(a) + 1 for a, b in pairwise(numbers)):
+        raise _id_or_item(name, "counts up")
     return False
+
+
+def _equal_pairs(cells: Counter[str]) -> int:
+    return sum(comb(times, 2) for times in cells.values())
+
+
+def _id_or_item(name: str, sign: str) -> SqlmineError:
+    return SqlmineError(
+        message(
+            "The first cell of {name} {sign}, and so looks like a basket id. Pass "
+            '`layout="lines", basket="column1"` if it is one, or `layout="lines", basket=""` '
+            "if it is an item.",
+            name=name,
+            sign=sign,
+        )
+    )
 
 
 def _form(cell: str) -> str:

@@ -35,6 +35,7 @@ def find_remarks(name: str, first_lines: list[str]) -> Remarks | None:
             "Write each event, or each sequence, on a line of its own without -1 and -2."
         )
     is_spmf = all(re.fullmatch(rf"[\d ]+({_SPMF_UTILITIES})?", line) for line in data)
+    is_spmf &= bool(data) or all(re.fullmatch(r"@[A-Z_]+(=.*)?|[%#].*", line) for line in lines)
     has_utilities = any(":" in line and " " in line for line in data)
     if is_spmf and (
         has_utilities or any(line[0] in "@%" or data for line in set(lines) - set(data))
@@ -48,11 +49,23 @@ def find_remarks(name: str, first_lines: list[str]) -> Remarks | None:
     top = list(takewhile(lambda line: line.startswith("#"), lines))
     others = [line for line in lines[len(top) :] if not re.fullmatch(_COMMENT, line)]
     header = top[-1:] if top and _fits_as_header(top[-1], body) else []
-    top = [] if any("#" in line for line in others) else top
-    patterns = [_COMMENT, *map(re.escape, top)]
+    if any("#" in line for line in others):
+        top = [line for line in top if re.fullmatch(_COMMENT, line)]
+    patterns = [_unless_a_row(body) + _COMMENT, *map(re.escape, top)]
     exception = f"(?!{re.escape(header[0])} *$)" if header else ""
     pattern = re.compile(f"^{exception}(?:{'|'.join(patterns)}) *$", re.MULTILINE)
     return Remarks(pattern, is_spmf=False) if body else None
+
+
+def _unless_a_row(body: list[str]) -> str:
+    """Where a table's first column is words, `# 10 envelope,2` is a row like the others."""
+    for mark in SEPARATORS:
+        counts = {re.sub(r'"[^"]*"', "", row).count(mark) for row in body}
+        starts_with_words = not all(re.search(r"\d", row.split(mark)[0]) for row in body[1:])
+        if len(counts) == 1 and 0 not in counts and starts_with_words:
+            cell = rf"[^{re.escape(mark)}\n]*"
+            return f"(?!{cell}(?:{re.escape(mark)}{cell}){{{counts.pop()}}}$)"
+    return ""
 
 
 def _fits_as_header(line: str, body: list[str]) -> bool:

@@ -9,7 +9,7 @@ from sqlmine.runtime.messages import keywords, message
 from sqlmine.sources.files.grids import Grid
 from sqlmine.sources.marks import NO, YES, is_date, padding_mark, quantity
 from sqlmine.sources.source import missing_column, plain
-from sqlmine.sources.totals import is_total_row
+from sqlmine.sources.totals import is_total_label, is_total_row
 
 _TITLE_ROWS = 10  # the most filled rows that are taken to be a title
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
@@ -70,11 +70,14 @@ def holds_basket_lines(grid: Grid) -> bool:
 
 
 def total_row(grid: Grid, header_at: int) -> list[str] | None:
-    """The last record, if it is a report's total."""
+    """The last record or the first, if it is a report's total."""
     last, header = grid.last_record(), grid.head[header_at] if header_at >= 0 else []
     rows = [record for record in grid.head[header_at + 1 :] if any(record)]
     above = rows[:-1] if rows[-1:] == [last] else rows
-    return last if is_total_row(header, above, last) else None
+    if is_total_row(header, above, last):
+        return last
+    starts_with_total = rows and is_total_label(rows[0][0])
+    return rows[0] if starts_with_total and is_total_row(header, rows[1:], rows[0]) else None
 
 
 def first_row_of_data(grid: Grid, header_at: int) -> int:

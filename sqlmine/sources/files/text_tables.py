@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 from typing import Any, NamedTuple
 
 from sqlmine.arguments.features import numbered
@@ -16,6 +16,7 @@ from sqlmine.sources.files.grids import Grid
 from sqlmine.sources.files.headers import find_header, first_row_of_data, numbers_columns, total_row
 from sqlmine.sources.marks import is_date, is_number
 from sqlmine.sources.source import Rows, Source, missing_column, plain
+from sqlmine.sources.totals import find_subtotals
 
 _ALIKE = 50  # cells that are compared with their title
 _MANY_COLUMNS = 50
@@ -56,12 +57,17 @@ class TextTable(Source):
             if any(map(any, grid.head[at + 1 : self._starts[grid]])):
                 self.notes.append(f"{grid.place(at + 1)} describes the columns, and was left out.")
             if self._totals[grid]:
-                self.notes.append(f"The total at the end of {grid.name} was left out.")
+                self.notes.append(f"The row of totals in {grid.name} was left out.")
+        self._subtotals = find_subtotals(self._grid.head[self._starts[self._grid] :])
+        if self._subtotals:
+            self.notes.append("The rows of subtotals were left out.")
 
     @cached_property
     def _first_rows(self) -> list[list[str]]:
         header, total = self._header(self._grid), self._totals[self._grid]
         below = self._grid.head[self._starts[self._grid] :]
+        if self._subtotals:
+            below = list(filterfalse(self._subtotals.marks, below))
         return [row for row in below if any(row) and row[: len(header)] != header and row != total]
 
     def check_header(self, columns: list[Column]) -> None:
@@ -177,6 +183,7 @@ class TextTable(Source):
             trim=grid.may_be_padded,
             is_one_of_many=len(columns) >= _MANY_COLUMNS,
             in_order=bool(self.continuation),
+            subtotals=self._subtotals,
             # The title of a single column could as well be an item.
             header=known_by(header, positions[0]) if header[1:] else None,
             total=total and known_by(total, total.index(next(filter(None, total)))),
