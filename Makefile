@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := PATH="$$PATH:$(CURDIR)/.venv/dbt/bin" $(BIN)/python -m pytest -n 2 --dist loadgroup
 
-.PHONY: demo test lint bench check-install
+.PHONY: demo test test-slow lint bench check-install
 
 demo: .venv/has-core
 	$(BIN)/sqlmine mine datasets/synthetic_orders.csv --basket order_id --item product
 
 # Tests that need a program which is missing are skipped, and say how to get it.
 test: .venv/has-test
-	PATH="$$PATH:$(CURDIR)/.venv/dbt/bin" $(BIN)/python -m pytest -n 2 --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+# Every feature on Spark, and the FIMI benchmarks.
+test-slow: .venv/has-test
+	$(PYTEST) -m slow
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

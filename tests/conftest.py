@@ -55,10 +55,15 @@ def pytest_runtest_setup():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process of the test run starts Spark, and takes all that needs it."""
+    """One process of the test run starts Spark, and takes all that needs it.
+
+    Its statements are slow, so only the tests of its core are part of `make test`.
+    """
     for item in items:
         if "spark" in item.name or "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))
+            if item.path.stem not in ("test_oracle", "test_macros", "test_engines"):
+                item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -211,7 +211,7 @@ def test_a_header_is_never_taken_for_a_basket(save, top):
         ("\n,,\n", "a.csv", "is empty"),
         ("order_id,item\n", "a.csv", "header and no rows"),
         (bytes(range(256)) * 9, "a.csv", "is not text"),
-        (gzip.compress(TABLE.encode())[:-20], "a.csv.gz", "damaged gzip"),
+        (gzip.compress(TABLE.encode(), mtime=0)[:-20], "a.csv.gz", "damaged gzip"),
         (TABLE, "a.parquet", "as parquet"),
         (TABLE, "a.xlsx", "as a workbook"),
         ('{"order": 1, "item": "a"}\n{"order": 1, "item"', "a.jsonl", "as json"),
@@ -278,7 +278,7 @@ def test_a_workbook_with_a_title_and_several_sheets(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [LINES.encode("utf-16"), gzip.compress(TABLE.encode()), json.dumps(BASKETS)]
+    "content", [LINES.encode("utf-16"), gzip.compress(TABLE.encode(), mtime=0), json.dumps(BASKETS)]
 )
 def test_standard_input(cli, content):
     done = cli("mine", "-", "--min-count", 1, "--format", "json", input=content)

@@ -21,6 +21,7 @@ def expected(name, label):
 
 
 @pytest.mark.parametrize("case", expected("fimi.csv", "{file} {min_count}"))
+@pytest.mark.slow
 def test_fimi_counts(case, algorithm):
     path, count = REFERENCE / "data" / case["file"], int(case["min_count"])
     for kind in ("frequent", "closed", "maximal"):
