@@ -77,7 +77,8 @@ def test_help_explains_each_argument(call):
 def test_help_groups_the_flags(cli):
     text = cli("mine", "--help").output
     assert re.findall(r"^(\w[\w ]+):$", text, re.MULTILINE) == list(options.SECTIONS)
-    assert text.index("Reading the source") < text.index("--item") < text.index("What to find")
+    assert text.index("What to read") < text.index("--item") < text.index("What to find")
+    assert text.index("Running:") < text.index("--help")
     flags = {flag.name for command in main.commands.values() for flag in command.params}
     assert set(" ".join(options.SECTIONS.values()).split()) - flags == {"help"}
 

@@ -55,7 +55,7 @@
 {% macro blank_characters() %}{{ dialect.blanks | literal }}{% endmacro %}
 {% macro trimmed(text, is_one_of_many=false) %}nullif(btrim({{ text }}, {{ dialect.blank_characters() }}), ''){% endmacro %}
 
-{# Bits. A word has 64. The last two are aggregates. #}
+{# Bits, of 64-bit integers. The last two are aggregates. #}
 {% macro bit_and(left, right) %}({{ left }} & {{ right }}){% endmacro %}
 {% macro bit_or(left, right) %}({{ left }} | {{ right }}){% endmacro %}
 {% macro xor(left, right) %}({{ left }} ^ {{ right }}){% endmacro %}

@@ -1,10 +1,12 @@
 -- One row per rule, with its two sides as items, as text and as codes, and with its three counts.
 {% from 'macros/measures.sql' import lift %}
+{# `decoded` looks up the item of each code, and its label if there is one. #}
 {% set arrays = {'items': 'item', 'labels': 'label'} if features.label else {'items': 'item'} %}
 {% set shown = 'labels' if features.label else 'items' %}
 {% set columns = ['id', 'codes', 'count'] + features.segment_columns %}
 with rules as (
-    -- So far a rule is the ids of its itemset and its antecedent. The rest is the consequent.
+    -- So far a rule is the ids of its itemset and its antecedent. An id is the XOR of its items'
+    -- keys, so one more XOR takes the antecedent out and leaves the consequent.
     select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count
     from {{ confident }} as confident
 {% if max_antecedent %}

@@ -30,7 +30,7 @@ class _Command(click.Command):
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in options.SECTIONS}
         for flag in self.get_params(context):
-            if record := flag.get_help_record(context):
+            if isinstance(flag, click.Option) and (record := flag.get_help_record(context)):
                 sections[options.section_of(flag)].append(record)
         for title, records in sections.items():
             if records:

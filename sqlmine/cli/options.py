@@ -16,8 +16,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 _FINDING = "What to find"
 SECTIONS = {
     "Database": "con into name replace schema related dialect",
-    "Reading the source": """source basket item layout columns separator bins header header_lines
-        encoding sheet fold_case max_basket_size""",
+    "What to read": """source basket item layout columns separator bins header header_lines
+        encoding sheet fold_case where max_basket_size""",
     _FINDING: "",
     "Further columns": "by label values levels across",
     "Output": "format output top order_by title select",
@@ -26,7 +26,8 @@ SECTIONS = {
 
 
 def section_of(flag: click.Parameter) -> str:
-    return next((title for title in SECTIONS if flag.name in SECTIONS[title].split()), _FINDING)
+    name = "help" if "--help" in flag.opts else flag.name
+    return next((title for title in SECTIONS if name in SECTIONS[title].split()), _FINDING)
 
 
 def fraction(text: str) -> float:

@@ -14,7 +14,7 @@ from sqlmine.engines.quoting import Number, union_all
 from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.miners.contract import MAX_OPTIONAL, Goal, Mined, Size
 
-LANES = 8  # 64-bit words side by side in a row: wider rows make fewer joins, but slower plans
+LANES = 8  # of 64 bits each, in a word: wider words make fewer joins, but slower plans
 
 # Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
 _PAIR_COST = 0.35  # a pair of lines in the join on baskets

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 Meaning = Literal["number", "date", "time"]
 
-# The likeliest first. sql/sources/spelled.sql says what each looks like.
+# The likeliest first. sql/sources/cell_types/spelled.sql says what each looks like.
 _SPELLINGS: dict[Meaning, tuple[str, ...]] = {
     "number": ("integer", "long_integer", "point", "comma", "point_money", "comma_money"),
     "date": ("iso", "year_first", "day_first", "month_first"),

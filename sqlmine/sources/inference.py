@@ -13,6 +13,8 @@ from sqlmine.sources.source import Source
 from sqlmine.sources.titles import names_numbered_item
 from sqlmine.sources.wide import Wide
 
+_FLAG_VALUES = 2  # so many columns can well be named 0 and 1
+
 
 def complete(source: Source, given: Reading) -> Reading:
     if given.layout == "lines":
@@ -25,7 +27,11 @@ def complete(source: Source, given: Reading) -> Reading:
         if layout:
             return _with_item_columns(source, wide, replace(given, layout=layout), given)
     numbered = [title for title in source.titles.values() if names_numbered_item(title)]
-    if given.layout in (None, "list") and not (given.item or given.item_columns) and numbered[1:]:
+    if (
+        given.layout in (None, "list")
+        and not (given.item or given.item_columns)
+        and len(numbered) > 1
+    ):
         source.notes.append(f"Each of the columns {listing(numbered)} was read as an item.")
         return replace(given, layout="list", columns=numbered)
     if given.item_columns and given.layout == "list":
@@ -115,9 +121,9 @@ def _with_item_columns(source: Source, wide: Wide, reading: Reading, given: Read
     columns = wide.onehot_columns if reading.layout == "onehot" else wide.attribute_columns
     if not columns:
         raise SqlmineError(f"{source.description} has no column of items: {source.listing()}.")
-    # Items may be named by numbers, so only flags as titles show one-hot data without a header.
+    # Titles that are all 0 or 1 suggest a missing header. Other numbers may be items' names.
     flag_titles = all(quantity(source.titles[column]) in (0, 1) for column in columns)
-    if reading.layout == "attributes" or (flag_titles and len(columns) > 2):
+    if reading.layout == "attributes" or (flag_titles and len(columns) > _FLAG_VALUES):
         source.check_header(columns)
     _note(source, given, reading)
     used = {*columns, *wide.keys}

@@ -5,7 +5,8 @@
 --
 -- To sort the members once for all subsets, each is written as code * 32 + its position among the
 -- optional ones, or + 0 if it is required. A subset is then a number whose bit at each position
--- says whether that member is in. Its bit 0 is always set.
+-- says whether that member is in. Its bit 0 is always set. Above, the members are 97, 224 and 290,
+-- and the subset 011 in binary keeps [3, 7]. `room` is how many optional members still fit.
 {% set required = mapped('codes', 'x * 32') %}
 {% set optional = mapped_with_position('optional', 'cast(x * 32 + i as integer)') %}
 {% set code, position = shift_right('x', 5), bit_and('x', 31) %}

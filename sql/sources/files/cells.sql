@@ -26,8 +26,10 @@ where case
 {% if subtotals %}
     when ends_with({{ trimmed(all_cells[subtotals.position]) }}, {{ subtotals.ending | literal }}) then false
 {% endif %}
+    -- Keep it if any cell is not blank.
     when wanted_1 is null then {{ matches(whole_record, '[^\\s\\pZ]') }}
 {% if header %}
+    -- Keep it unless it repeats the header.
     when wanted_1 = {{ header.value | literal }} then {{ whole_record }} <> {{ header.whole | literal }}
 {% endif %}
     else true

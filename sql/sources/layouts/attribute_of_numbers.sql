@@ -2,7 +2,8 @@
 -- The numbers fall into at most {{ bins }} ranges, of about equal numbers of rows.
 {% from 'sources/cell_types/spelled.sql' import spelled %}
 {% macro shown(number) %}{{ replaced(cast(number, 'text'), '[.]0$', '') }}{% endmacro %}
-{% set all_rows = one_partition('cells') %}
+{% set all_rows = one_partition('cells') %}{# a window over all rows; empty on most engines #}
+
 with counted as (
     select {{ cell }} as cell, {{ spelled(cell, spelling) if spelling else cell }} as number, count(*) as cells
     from {{ rows }}
@@ -18,7 +19,8 @@ ordered as (
     from counted
     where not {{ is_nan('number') }}
 ),
--- Equal numbers stay together, in the range that holds the middle of their rows.
+-- Equal numbers stay together, in the range that holds the middle of their rows: that is
+-- floor(bins * middle row / all rows). If there are few distinct numbers, each has its own bin.
 binned as (
     select
         cell,

@@ -36,6 +36,7 @@ DEPTH, SIZE = range(2)
 DONE, PAUSED, FULL, NEEDS_ROOM, TOO_LONG = range(5)
 
 _LOW = 0xFFFFFFFF
+_VISIT_COST = 20  # of any itemset, in entries of a pattern base
 
 
 class Limits(NamedTuple):
@@ -99,7 +100,7 @@ def grow(
         if entries < 0 or not _has_room(stack.trees, frame, entries, item):
             return NEEDS_ROOM
         frame[NEXT] -= frame[STRIDE]
-        effort -= entries + 20
+        effort -= entries + _VISIT_COST
         if frequent:
             _visit(tree, slot, entries, stack, scratch, found, index, limits)
             if position[SIZE] > limits.longest:

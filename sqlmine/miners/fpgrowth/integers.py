@@ -25,7 +25,7 @@ from sqlmine.sources.lines import Lines
 T = TypeVar("T")
 
 _HELD_ROWS = 1 << 22  # up to this many are kept for the second scan; more are read again
-_OWN_CODES = 4096
+_OWN_CODES = 4096  # items up to this serve as their own codes
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 
 
@@ -59,7 +59,7 @@ class _Scans:
         self._engine = engine = work.engine
         numbered = engine.subquery("baskets/numbered", lines=lines, keys=None, extent=extent)
         self._select = engine.render("miners/fpgrowth/integers", baskets=numbered, extent=extent)
-        # Another database takes longer to send the lines again than memory is worth.
+        # Another database is slow to send the lines twice, so they are kept.
         self._holds = extent.rows <= _HELD_ROWS or not engine.shares_memory
         self._held: list[pa.RecordBatch] = []
 

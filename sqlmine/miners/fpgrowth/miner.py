@@ -25,6 +25,8 @@ from sqlmine.runtime.threads import map_in_threads, run_all
 
 _BATCHES_PER_THREAD = 16  # expanded at a time
 _UNLIMITED = 2**31
+_OUTPUT_SHARE = 1 / 16  # of the memory, for itemsets on their way to the database
+_LEAST_BATCH = 256
 _NO_CODE_LIMITS = CodeLimits()
 _loaded = threading.Event()
 _KINDS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
@@ -83,12 +85,11 @@ class Miner:
         by_code: CodeLimits = _NO_CODE_LIMITS,
     ) -> None:
         self._progress, self._goal, self._threads = progress, goal, resources.threads
-        self.budget = resources.memory // 16  # for itemsets on their way to the database
-        self.batch = min(max(goal.keep or BATCH_ITEMSETS, 256), BATCH_ITEMSETS)
+        self.budget = int(resources.memory * _OUTPUT_SHARE)
+        self.batch = min(max(goal.keep or BATCH_ITEMSETS, _LEAST_BATCH), BATCH_ITEMSETS)
         plain = goal.kind == "frequent"
-        optional = (
-            0 if len(by_code.excluded_codes) else MAX_OPTIONAL
-        )  # they could exclude each other
+        # Where codes must not meet, optional ones could exclude each other.
+        optional = 0 if len(by_code.excluded_codes) else MAX_OPTIONAL
         self.limits = Limits(
             min_count=min(goal.min_count, goal.baskets + 1),
             max_size=int(min(goal.max_size or _UNLIMITED, _UNLIMITED)),

@@ -19,6 +19,8 @@ from sqlmine.miners.fpgrowth.tree import CODE, Tree
 from sqlmine.runtime.threads import run_all
 
 PAUSE_AFTER = 400_000  # entries of pattern bases: a few milliseconds
+_MEMBERS_PER_FAMILY = 8  # on average, in a batch
+_GROWTH = 4
 
 
 class Collector(Protocol):
@@ -116,7 +118,7 @@ class _Worker:
         self._codes = int(tree.header[:, CODE].max()) + 1
         self._scratch = new_scratch(self._items, self._capacity)
         batch = min(collector.batch, BATCH_ITEMSETS)
-        self._found = no_families(8 * batch + self._items, batch)
+        self._found = no_families(_MEMBERS_PER_FAMILY * batch + self._items, batch)
         self._index = empty_index(self._found, self._kind, self._codes)
 
     def adopt(self, stack: Stack) -> None:
@@ -126,7 +128,7 @@ class _Worker:
         state = self._tree, self.stack, self._scratch, self._found, self._index
         status = growth.grow(*state, self._collector.limits, PAUSE_AFTER)
         if status == growth.NEEDS_ROOM:
-            self._capacity *= 4
+            self._capacity *= _GROWTH
             self._scratch = new_scratch(self._items, self._capacity)
             self.adopt(self.stack)
         elif status == growth.FULL and self._kind != FREQUENT:  # these must stay known

@@ -29,6 +29,13 @@ from sqlmine.runtime.messages import message
 
 _MAX_LINES = 2**31  # nodes are numbered in 32 bits
 _MIN_LINES = 2**16
+_TREE_SHARE = 2 / 3  # of the memory
+_BYTES_PER_BASKET = 4
+_SHRINK_BY = 0.8
+# A shard's lines can only be estimated. These correct the next estimate by the last shard.
+_MARGIN = 1.15
+_FIRST_MARGIN = 1.5  # the first shard has no rarer items, and so says little about the others
+_AFTER_OVERFLOW = 2
 _MOST_EXCLUDED_CODES = 8  # for one code; SQL removes the itemsets that break further ones
 
 
@@ -38,8 +45,8 @@ class Shard(NamedTuple):
 
 
 def line_capacity(work: Workspace, baskets: int) -> int:
-    """How many lines one tree may hold. The rest of the memory is for the search and its hashed."""
-    room = work.resources.memory * 2 // 3 - 4 * baskets
+    """How many lines one tree may hold. The rest is for the search and what it finds."""
+    room = int(work.resources.memory * _TREE_SHARE) - _BYTES_PER_BASKET * baskets
     return min(max(room // TREE_BYTES_PER_LINE, _MIN_LINES), _MAX_LINES)
 
 
@@ -114,7 +121,7 @@ class Planner:
             largest = max(map(self.expected_lines, shards))
             if largest > capacity:
                 raise self.refusal()
-            wanted = min(wanted, largest) * 0.8
+            wanted = min(wanted, largest) * _SHRINK_BY
             if len(shards) >= min(at_least, items):
                 return shards
 
@@ -135,9 +142,9 @@ def cut(
     capacity = line_capacity(work, span)
     select = partial(engine.render, "miners/fpgrowth/pairs", pairs=data.pairs)
     planner = Planner(dictionary, size.census.baskets, size.parts, work.resources.memory)
-    start, surprise = 0, 1.0
+    start, actual_over_expected = 0, 1.0
     while start < len(codes):
-        items = planner.next(start, capacity / surprise)
+        items = planner.next(start, capacity / actual_over_expected)
         work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
         # The dictionary's counts apply only where all the baskets come.
         counted = lines[: items.stop] if size.parts == 1 and not start else None
@@ -148,9 +155,10 @@ def cut(
         if paths is None and len(items) == 1:
             raise planner.refusal()
         if paths is None:
-            surprise = 2 * capacity / planner.expected_lines(items)
+            actual_over_expected = _AFTER_OVERFLOW * capacity / planner.expected_lines(items)
             continue
-        surprise = 1.15 * len(paths.holders) / planner.expected_lines(items) if start else 1.5
+        seen = len(paths.holders) / planner.expected_lines(items)
+        actual_over_expected = _MARGIN * seen if start else _FIRST_MARGIN
         shard = Shard(build_tree(paths, codes[: items.stop], hashed), items)
         del paths
         yield shard

@@ -16,6 +16,7 @@ from sqlmine.miners.fpgrowth.tree import Paths, empty_tree
 from sqlmine.runtime.arrays import pooled
 
 FIRST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
+_NODES_PER_SLOT = 8  # of the header table
 
 
 def start_stack(items: range, hashed: bool) -> Stack:
@@ -31,7 +32,9 @@ def copy_stack(stack: Stack, depth: int, capacity: int) -> Stack:
     """A copy of the search down to a depth, with room for `capacity` more nodes."""
     nodes, slots = stack.frames[depth, FREE_NODE], stack.frames[depth, FREE_SLOT]
     trees = empty_tree(
-        nodes + capacity, slots + len(stack.members) + capacity // 8, bool(len(stack.trees.hashes))
+        nodes + capacity,
+        slots + len(stack.members) + capacity // _NODES_PER_SLOT,
+        bool(len(stack.trees.hashes)),
     )
     for new, old, used in zip(trees, stack.trees, (nodes, nodes, nodes, slots), strict=True):
         new[:used] = old[:used]

@@ -19,6 +19,7 @@ _WIDE_ROW = 0.9  # the quantile of the rows' widths that stands for the table's
 _HEADER_WIDTH = 0.5  # a row with no more than this share of that width is a title
 _LEFT_PACKED = 0.9  # the share of basket lines that must have no gap between their cells
 _SPACED_LINES_PER_BASKET = 1.5  # with so many, most baskets have an empty line below them
+# The types of columns in the files of Orange, the data-mining tool.
 _ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time")
 _HEADER_WORD = re.compile(
     r"(item|product|article|basket|transaction|order|invoice|column|tid|id)(s|\(s\))?"
@@ -92,8 +93,10 @@ def first_row_of_data(grid: Grid, header_at: int) -> int:
     ids = [row[0] for row in rows]
     has_ids = len(set(ids)) == len(ids) and all(re.search(r"\d", cell) for cell in ids)
     says_nothing = not any(re.search(r"\d", cell) or cell.lower() in YES for cell in first)
-    is_flags = all(quantity(cell) is not None for row in rows[:_TITLE_ROWS] for cell in row[1:])
-    return filled[0] + 1 if has_ids and says_nothing and is_flags else start
+    are_quantities = all(
+        quantity(cell) is not None for row in rows[:_TITLE_ROWS] for cell in row[1:]
+    )
+    return filled[0] + 1 if has_ids and says_nothing and are_quantities else start
 
 
 def first_basket(grid: Grid, header: bool | int | None) -> int:
