@@ -11,7 +11,7 @@ demo: .venv/has-core
 test: .venv/has-test
 	$(PYTEST) -m "not slow"
 
-# Every feature on Spark, and the FIMI benchmarks.
+# Every feature on Spark, the FIMI benchmarks, and the longest of the other tests.
 test-slow: .venv/has-test
 	$(PYTEST) -m slow
 

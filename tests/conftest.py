@@ -62,7 +62,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "spark" in item.name or "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))
-            if item.path.stem not in ("test_oracle", "test_macros", "test_engines"):
+            if item.path.stem not in ("test_oracle", "test_macros"):
                 item.add_marker(pytest.mark.slow)
 
 

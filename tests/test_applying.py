@@ -133,6 +133,7 @@ def test_a_real_difference_is_found_and_adjusted():
     ],
     ids=["synthetic", "bakery"],
 )
+@pytest.mark.slow
 def test_random_halves_seldom_differ(lines):
     con, differing = duckdb.connect(), 0
     con.execute(f"create table lines as {lines}")

@@ -102,6 +102,7 @@ print(call(), sum(call.stats.cache_hits.values()))
 """
 
 
+@pytest.mark.slow
 def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusable(tmp_path):
     def write(name, decorator, body):
         imports = "from .compiling import *\n" + "from .callee import callee\n" * (name == "call")
@@ -123,6 +124,7 @@ def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusabl
     assert [run(), run()] == [["22", "0"], ["22", "1"]]
 
 
+@pytest.mark.slow
 def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
     copy_package(tmp_path)
     # A file where each folder would be stops root too, which permissions do not.

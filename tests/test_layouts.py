@@ -55,6 +55,7 @@ def containers(columns, folder):
 
 @settings(max_examples=8)
 @given(baskets=strategies.baskets(sizes=[2, 17, 65], alphabets=strategies.ALPHABETS[1:]))
+@pytest.mark.slow
 def test_every_layout_in_every_container_gives_the_same_rules(tmp_path, baskets):
     baskets = [basket for basket in baskets if basket]
     expected = oracle.mine(baskets, min_count=1, max_size=3)

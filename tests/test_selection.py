@@ -27,6 +27,7 @@ from sqlmine.pipeline import top_k as rounds
 pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent")
 
 
+@pytest.mark.slow
 def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
     @strategies.examples(warehouse, 200)
     def check(data):
