@@ -42,7 +42,7 @@ def summarize(search: Search, chosen: Selection) -> Row:
     census, lines, found = search.census, search.lines, chosen.found
     notes = [] if found.table.rows else [_nothing_frequent(search, found.min_count)]
     notes += [_default_search(search)] if search.given.is_default_search else []
-    no_key = (census.rows - census.lines) // lines.copies
+    of_the_source = source_notes(search)
     rows = census.baskets if lines.row_per_basket else census.rows // lines.copies
     outcome = Outcome(
         algorithm=search.choice.algorithm,
@@ -52,15 +52,19 @@ def summarize(search: Search, chosen: Selection) -> Row:
         created_at=now(),
         distinct_items=census.items,
         rows_read=rows + lines.rows_too_large,
-        rows_left_out=no_key + lines.rows_too_large,
-        notes=[*notes, *chosen.notes, *source_notes(search)],
-        source_notes=source_notes(search),
+        rows_left_out=_rows_without_key(census, lines) + lines.rows_too_large,
+        notes=[*notes, *chosen.notes, *of_the_source],
+        source_notes=of_the_source,
     )
     return summary_row(search.settings, lines, outcome)
 
 
 def source_notes(search: Search) -> list[str]:
     return [*search.lines.notes, *_remarks(search.census, search.lines)]
+
+
+def _rows_without_key(census: Census, lines: Lines) -> int:
+    return (census.rows - census.lines) // lines.copies
 
 
 def _default_search(search: Search) -> str:
@@ -76,7 +80,7 @@ def _default_search(search: Search) -> str:
 
 def _remarks(census: Census, lines: Lines) -> Iterator[str]:
     """What the data shows that may not be what its owner thinks."""
-    if no_key := (census.rows - census.lines) // lines.copies:
+    if no_key := _rows_without_key(census, lines):
         yield f"{no_key:,} rows have no basket key and were left out."
     if variants := census.case_variants:
         examples = "; ".join(f"{row['one']!r} and {row['other']!r}" for row in variants)

@@ -102,7 +102,7 @@ def _item(source: Source, given: Reading) -> tuple[Column, Column | None]:
         return candidates[0], None
     if not given.label and (pair := long.id_and_name(source, candidates)):
         return pair
-    taken = [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
+    taken = long.taken_columns(source, given)
     left = [column for column in long.filled_columns(source) if column not in taken]
     # The one column that is left will do, unless its title may be a line of data.
     if len(left) == 1 and (given.basket or not source.cells_are_text):

@@ -17,21 +17,26 @@ _WRITTEN_LIST = re.compile(
 
 
 def filled_columns(source: Source) -> list[Column]:
-    """An empty column is never inferred or offered. Without rows, only the titles can tell."""
-    return [c for c in source.columns if not source.sample(c) or is_filled(source, c)]
-
-
-def is_filled(source: Source, column: Column) -> bool:
-    return any(cell is not None for cell in source.sample(column))
+    return [column for column in source.columns if _may_be_filled(source, column)]
 
 
 def named(source: Source, fits: Callable[[str], bool]) -> list[Column]:
-    found = [column for column, title in source.titles.items() if fits(title)]
-    return [c for c in found if not source.sample(c) or is_filled(source, c)]
+    return [c for c, title in source.titles.items() if fits(title) and _may_be_filled(source, c)]
+
+
+def _may_be_filled(source: Source, column: Column) -> bool:
+    """An empty column is never inferred or offered. Without rows, only the titles can tell."""
+    cells = source.sample(column)
+    return not cells or any(cell is not None for cell in cells)
+
+
+def taken_columns(source: Source, given: Reading) -> list[Column]:
+    """Those that the caller gave another role than the item."""
+    return [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
 
 
 def item_candidates(source: Source, given: Reading) -> list[Column]:
-    taken = [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
+    taken = taken_columns(source, given)
     arrays = [c for c in source.columns if c.kind == "list" and c not in taken]
     return arrays or [column for column in named(source, names_item) if column not in taken]
 
@@ -67,7 +72,7 @@ def holds_dates(source: Source, column: Column) -> bool:
 def never_repeats(source: Source, column: Column) -> bool:
     """In the whole source, which may be sorted by item."""
     cells = source.sample(column)
-    if len(set(map(str, cells))) < len(cells) or None in cells:
+    if source.distinct_in_sample(column) < len(cells) or None in cells:
         return False
     rows = source.rows([column], None).relation
     return not source.work.row("sources/repeats", rows=rows, column=column)["repeats"]

@@ -98,7 +98,7 @@ def _items(source: Source, given: Reading, columns: list[Column]) -> list[Column
         c for c in others if not all(is_number(str(x)) for x in source.sample(c) if x is not None)
     ]
     return long.item_candidates(source, given) or sorted(
-        words or others[1:], key=lambda column: -len(set(map(str, source.sample(column))))
+        words or others[1:], key=lambda column: -source.distinct_in_sample(column)
     )
 
 
@@ -110,7 +110,7 @@ def _baskets(source: Source, given: Reading, columns: list[Column]) -> list[list
     dates = [column for column in columns if long.holds_dates(source, column)]
     customers = long.named(source, names_customer)
     in_runs = [column for column in columns if long.comes_in_runs(source, column)]
-    in_runs.sort(key=lambda column: -len(set(map(str, source.sample(column)))))
+    in_runs.sort(key=lambda column: -source.distinct_in_sample(column))
     first = [c for c in columns if not names_index(source.titles[c])][:1]
     visits = [[who, day] for who, day in product(customers or first, dates[:1]) if who != day]
     singles = dict.fromkeys(

@@ -83,6 +83,9 @@ class Source:
         """The first values of a column, for telling what it holds. Missing ones are None."""
         return list(self._sample[self.positions[column]].to_pylist())
 
+    def distinct_in_sample(self, column: Column) -> int:
+        return len(set(map(str, self.sample(column))))
+
     @cached_property
     def _sample(self) -> Any:
         select = f"select * from {self._rows.relation} as source limit {SAMPLE_ROWS}"

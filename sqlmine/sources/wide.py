@@ -84,10 +84,11 @@ class Wide:
             or any(map(names_basket, titles))
         ):
             return False
-        values = [set(map(str, source.sample(column))) for column in columns]
         most = isqrt(len(source.sample(columns[0])))
         of_words = [column for column in columns if None in self._quantities(column)]
-        return most > 2 and len(of_words) > 1 and all(len(some) <= most for some in values)
+        return (
+            most > 2 and len(of_words) > 1 and max(map(source.distinct_in_sample, columns)) <= most
+        )
 
     def _quantities(self, column: Column) -> Quantities:
         if column not in self._quantities_of:
@@ -139,8 +140,7 @@ class Wide:
         return names_index(title) or (names_some_id(title) and self._all_differ(column))
 
     def _all_differ(self, column: Column) -> bool:
-        cells = self._source.sample(column)
-        return len(set(map(str, cells))) == len(cells)
+        return self._source.distinct_in_sample(column) == len(self._source.sample(column))
 
 
 def _count_up(cells: Quantities) -> bool:

@@ -59,22 +59,23 @@ def find_remarks(name: str, first_lines: list[str]) -> Remarks | None:
 
 def _unless_a_row(body: list[str]) -> str:
     """Where a table's first column is words, `# 10 envelope,2` is a row like the others."""
-    for mark in SEPARATORS:
-        counts = {re.sub(r'"[^"]*"', "", row).count(mark) for row in body}
-        starts_with_words = not all(re.search(r"\d", row.split(mark)[0]) for row in body[1:])
-        if len(counts) == 1 and 0 not in counts and starts_with_words:
+    for mark, count in _separators_per_row(body).items():
+        if count and not all(re.search(r"\d", row.split(mark)[0]) for row in body[1:]):
             cell = rf"[^{re.escape(mark)}\n]*"
-            return f"(?!{cell}(?:{re.escape(mark)}{cell}){{{counts.pop()}}}$)"
+            return f"(?!{cell}(?:{re.escape(mark)}{cell}){{{count}}}$)"
     return ""
 
 
 def _fits_as_header(line: str, body: list[str]) -> bool:
     """As `# of orders,item` does, which has as many cells as the rows."""
+    return any(0 < line.count(mark) == count for mark, count in _separators_per_row(body).items())
+
+
+def _separators_per_row(body: list[str]) -> dict[str, int]:
+    """The marks that every row has equally often outside quotes, and how often."""
     unquoted = [re.sub(r'"[^"]*"', "", row) for row in body]
-    return any(
-        mark in line and all(row.count(mark) == line.count(mark) for row in unquoted)
-        for mark in SEPARATORS
-    )
+    counts = {mark: {row.count(mark) for row in unquoted} for mark in SEPARATORS}
+    return {mark: min(seen) for mark, seen in counts.items() if len(seen) == 1}
 
 
 def spmf_names(block: str) -> dict[str, str]:
