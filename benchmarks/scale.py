@@ -1,9 +1,11 @@
 """Large inputs, and the limits on memory and waiting."""
 
+import random
 import signal
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +61,24 @@ def _explosion(_: Any, algorithm: str) -> Iterator[Any]:
         yield
 
 
+def _hard_search(_: Any, case: str) -> Iterator[Any]:
+    """Runs with no threshold that have no quick answer. A refusal counts as one."""
+    import sqlmine
+
+    rng = random.Random(0)
+    if case == "dense":
+        baskets = [[item for item in range(30) if rng.random() < 0.9] for _ in range(2000)]
+        arguments = {"top_k": 1000, "min_lift": 1.1}
+    else:
+        baskets = [rng.sample(range(100_000), 5) for _ in range(40_000)] + [list(range(100_000))]
+        arguments = {}
+    yield
+    with suppress(sqlmine.TooManyResults):
+        sqlmine.mine(baskets, **arguments, progress=False)
+    yield
+    yield
+
+
 def _interrupted(con: Any, algorithm: str) -> Iterator[Any]:
     """Yields the seconds from Ctrl-C until the run has ended."""
     import sqlmine
@@ -85,3 +105,11 @@ def limits(_: Path | None) -> None:
         target(f"{algorithm}, peak GB meanwhile", refused.megabytes * 2**20 / 1e9, at_most=1)
         stopped = measure(_interrupted, data.generated(50 * 10**6), runs=0, algorithm=algorithm)
         target(f"{algorithm}, seconds to answer Ctrl-C", stopped.call_seconds, at_most=1)
+    searches = {
+        "dense": "`top_k` with `min_lift` on dense data",
+        "wide": "A basket of 100,000 items",
+    }
+    for case, name in searches.items():
+        ended = measure(_hard_search, None, runs=0, case=case)
+        target(f"{name}, seconds to answer or refuse", ended.seconds, at_most=10)
+        target(f"{name}, peak GB", ended.megabytes * 2**20 / 1e9, at_most=2)
