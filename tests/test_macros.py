@@ -71,6 +71,7 @@ def values(sql):
         "mapped_with_position": [(m.mapped_with_position(numbers, "x * i"), [3, 2, 6])],
         "filtered": [(m.filtered(numbers, "x > 1"), [3, 2])],
         "xor_of": [(m.xor_of(literal([1, 3, 8])), 10)],
+        "sum_of": [(m.sum_of(m.cast(numbers, "doubles")), 6)],
         "elements_at": [(m.elements_at(numbers, literal([3, 1])), [2, 3])],
         "joined": [(m.joined(numbers), "3, 1, 2")],
         "split": [(m.split("'a.|b.|'", "'.|'"), ["a", "b", ""])],

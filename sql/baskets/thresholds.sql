@@ -8,6 +8,9 @@ select
 {% if support %}
     greatest({{ least_count }}, case
         when baskets = 0 then 1
+{% if most_count %}
+        when {{ near }} > {{ most_count }} then {{ most_count }}
+{% endif %}
         when {{ ratio(near ~ ' - 1', 'baskets') }} >= {{ support }} then {{ near }} - 1
         when {{ ratio(near, 'baskets') }} >= {{ support }} then {{ near }}
         else {{ near }} + 1

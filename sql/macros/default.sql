@@ -13,7 +13,7 @@
 {% set script_steps_are_private = true %}{# or else other sessions see their tables #}
 {% set views_name_the_schema = true %}
 
-{# Types. `text`, `texts` and `double` stand for the engine's own names. #}
+{# Types. `text`, `texts`, `double` and `doubles` stand for the engine's own names. #}
 {% set type_names = {} %}
 {% macro cast(value, type) %}cast({{ value }} as {{ dialect.type_names.get(type, type) }}){% endmacro %}
 {% macro try_cast(value, type) %}try_cast({{ value }} as {{ type }}){% endmacro %}
@@ -86,6 +86,7 @@ array(select {{ expression }} from unnest({{ array }}) with ordinality as elemen
 {%- endmacro %}
 {% macro filtered(array, condition) %}array(select x from unnest({{ array }}) as x where {{ condition }}){% endmacro %}
 {% macro xor_of(array) %}(select {{ dialect.xor_of_all('x') }} from unnest({{ array }}) as x){% endmacro %}
+{% macro sum_of(doubles) %}(select sum(x) from unnest({{ doubles }}) as x){% endmacro %}
 {% macro elements_at(array, positions) %}{{ dialect.mapped(positions, dialect.element(array, 'x')) }}{% endmacro %}
 {% macro joined(array) %}array_to_string({{ array }}, ', '){% endmacro %}
 {% macro split(text, separator) %}string_to_array({{ text }}, {{ separator }}){% endmacro %}

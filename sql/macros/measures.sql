@@ -16,6 +16,18 @@
 {% endfor %}
 {% endmacro %}
 
+{# A rule that one customer gave more than half of its baskets says nothing of customers at large. #}
+{% macro is_one_shoppers() %}(2 * top_customer_count > count){% endmacro %}
+
+{# How many of a rule's baskets count as one, because the same customer comes again. #}
+{% macro repeats(features) -%}
+{% if features.customer %}
+case when {{ is_one_shoppers() }} then baskets else {{ ratio('customer_squares', 'count') }} end
+{%- else %}
+{{ cast(1, 'double') }}
+{%- endif %}
+{%- endmacro %}
+
 {# The columns of the rules view, from a relation of counts. #}
 {% macro rule_columns(features, counts_may_be_0=false) %}
 {{ by_columns(features) }}    antecedent as antecedent,
@@ -37,4 +49,22 @@
 {%- for name in features.sums %},
     value_{{ loop.index }} as {{ (name ~ '_sum') | identifier }}
 {%- endfor %}
+{%- for name in features.sums %},
+    value_{{ loop.index }}_consequent as {{ (name ~ '_consequent') | identifier }},
+    value_{{ loop.index }}_consequent * (1 - 1 / ({{ lift() }})) as {{ (name ~ '_excess') | identifier }}
+{%- endfor %}
+{%- if features.customer %},
+    customers as customers,
+    {{ ratio('top_customer_count', 'count') }} as top_customer_share
+{%- endif %}
+{%- endmacro %}
+
+{# The columns that a highlight has besides those of a rule. #}
+{% macro highlight_columns() %}
+    {{ ratio('consequent_count', 'baskets') }} as base_rate,
+    expected_count as expected_count,
+    adjusted_lift as adjusted_lift,
+    p_value as p_value,
+    adjusted_p_value as adjusted_p_value,
+    significant as significant
 {%- endmacro %}

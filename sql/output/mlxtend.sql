@@ -16,7 +16,7 @@ select
     coalesce(zhang, 0) as zhangs_metric,
     jaccard,
     coalesce(certainty, 0) as certainty,
-    kulczynski{% for name in features.sums %},
-    {{ (name ~ '_sum') | identifier }}{% endfor %}
+    kulczynski{% for name in features.measure_names %},
+    {{ name | identifier }}{% endfor %}
 
 from {{ measures }} as measures

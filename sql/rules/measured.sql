@@ -12,10 +12,9 @@ select
 {% if features.by %}
     segment,
 {% endif %}
-{% for column in further_columns %}
-    {{ column }},
-{% endfor %}
-    simpler_confidence
+    simpler_confidence{% for column in features.rule_columns %},
+    {{ column }}{% endfor %}
+
 from {{ rules }} as rules
 join (
 {% for level in levels %}

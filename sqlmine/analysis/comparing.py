@@ -14,12 +14,15 @@ from sqlmine.analysis.significance import log_p_values
 from sqlmine.baskets.holders import Holders, members_of
 from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError, listing
+from sqlmine.features import customers
 from sqlmine.results.contents import Contents
-from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.arrays import as_arrow, numbers
 from sqlmine.runtime.messages import message
 
 _COUNTS = ["count_a", "count_b", "antecedent_count_a", "antecedent_count_b"]
-_TESTS = pa.schema(dict.fromkeys(_COUNTS, pa.int64()) | {"p_value": pa.float64()})
+_TESTS = pa.schema(
+    dict.fromkeys(_COUNTS, pa.int64()) | dict.fromkeys(["repeats", "p_value"], pa.float64())
+)
 _KEPT = ["antecedent", "consequent", "rule", "antecedent_id", "consequent_id", "in_a", "in_b"]
 
 
@@ -58,15 +61,18 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     rules = work.store("analysis/compare/rules_of_either", rules=parts.rules, a=a, b=b)
     items = work.store("analysis/compare/shared_codes", items=parts.items, a=a, b=b)
     used = sql.subquery(
-        "analysis/itemsets_of_rules", itemsets=parts.itemsets, rules=rules, antecedents_only=False
+        "analysis/itemsets_of_rules",
+        itemsets=same.result.tables.counted_itemsets,
+        rules=rules,
+        antecedents_only=False,
     )
     members = work.store(
         "analysis/compare/shared_members", members=members_of(work, used), items=items
     )
     codes = same.codes(f"(select * from {items} where code = shared_code)")
     segments = {row["segment"]: row for row in sql.rows(f"select * from {same.segments}")}
-    numbers = [segments[segment]["other_segment"] for segment in (a, b)]
-    lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in numbers]
+    in_source = [segments[segment]["other_segment"] for segment in (a, b)]
+    lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in in_source]
     work.progress.show("Counting the rules in both segments")
     holders = Holders(work, members.name, lines[0])
     in_a, in_b = (
@@ -80,10 +86,15 @@ def compare(same: Reread, a: int, b: int) -> Answer:
         )
         for segment, its_lines in zip((a, b), lines, strict=True)
     )
-    sold = f"(select * from {codes} where segment in ({numbers[0]}, {numbers[1]})) as codes"
+    sold = f"(select * from {codes} where segment in ({in_source[0]}, {in_source[1]})) as codes"
     unsold = sql.subquery("analysis/compare/unsold", members=members, codes=sold)
     both = work.store("analysis/compare/side_by_side", a=in_a, b=in_b, unsold=unsold)
-    tables = f"select distinct {', '.join(_COUNTS)} from {both}"
+    by_customer = None
+    if same.result.features.customer:
+        groups = customers.by_customer(work, same.baskets)
+        by_customer = [holders.counts_by_group(groups.lines(work, some), groups) for some in lines]
+    both = work.store("analysis/compare/repeats", rules=both, by_customer=by_customer)
+    tables = f"select distinct {', '.join(_COUNTS)}, repeats from {both}"
     tests = work.transform("tests", tables, Function(_test, _TESTS))
     select = sql.render(
         "analysis/compare/tested", rules=both, tests=tests, counts=_COUNTS, comparisons=both.rows
@@ -93,8 +104,8 @@ def compare(same: Reread, a: int, b: int) -> Answer:
 
 def _test(tables: pa.Table) -> pa.Table:
     """Fisher's exact test of the two confidences: twice the smaller tail."""
-    columns = [as_numpy(column.combine_chunks(), np.int64) for column in tables.columns]
-    count_a, count_b, chances_a, chances_b = columns
+    *counts, repeats = columns = [numbers(tables, name) for name in tables.column_names]
+    count_a, count_b, chances_a, chances_b = np.rint(counts / repeats).astype(np.int64)
     a_is_higher = count_a * chances_b > count_b * chances_a
     count, chances = np.where(a_is_higher, [count_a, chances_a], [count_b, chances_b])
     unbounded = np.full(len(count), np.inf)

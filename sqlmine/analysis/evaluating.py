@@ -8,6 +8,7 @@ from sqlmine.arguments.settings import Items, Settings
 from sqlmine.baskets.holders import Holders, members_of
 from sqlmine.errors import UsageError
 from sqlmine.features.constraints import checked_items
+from sqlmine.features.labels import with_ids_for_labels
 
 _MINED = ["mined_support", "mined_confidence", "mined_lift"]
 
@@ -33,7 +34,9 @@ def evaluate(other: Reread) -> Answer:
     )
     return Answer(
         sql.render(
-            "analysis/evaluate/evaluated", rules=recounted, features=features._replace(sums=())
+            "analysis/evaluate/evaluated",
+            rules=recounted,
+            features=features._replace(sums=(), customer=None),
         )
     )
 
@@ -51,6 +54,8 @@ def as_rule(antecedent: Items, consequent: Items) -> Settings:
 
 def baskets_behind(same: Reread, rule: Settings, missing: bool) -> Answer:
     work, lines = same.work, same.lines
+    if same.result.features.label:
+        rule = with_ids_for_labels(work, same.result.parts.items, rule, one_each=True)
     rule = checked_items(work, lines, rule)
     keys, names = same.named(
         work.store(

@@ -7,12 +7,16 @@ from functools import cached_property
 from typing import Any
 
 from sqlmine.arguments.checks import check_keywords
+from sqlmine.arguments.expressions import Columns
 from sqlmine.arguments.reading import Reading, ReadingArguments
+from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.census import measure_extent
 from sqlmine.baskets.numbering import CountedBaskets, count_baskets
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import SqlmineError, SqlmineWarning, UsageError
+from sqlmine.features.constraints import without_excluded
+from sqlmine.features.labels import with_labels_as_ids
 from sqlmine.features.lines import with_features
 from sqlmine.features.segments import counted_segments
 from sqlmine.results.contents import Contents
@@ -26,7 +30,7 @@ _NUMBERS = {"integer", "number"}
 
 
 class OtherArguments(ReadingArguments, total=False):
-    by: str | list[str]
+    by: Columns
     levels: str | list[str] | None
 
 
@@ -40,27 +44,43 @@ class Reread:
                 f"The rules are by {', '.join(result.features.by) or 'no segment'}, so the baskets "
                 "need the same columns. Pass a table or a frame that has them."
             )
+        if any(is_masked(expression.sql) for expression in reading.expressions):
+            raise _secret_in("A named expression")
         self.lines = stabilized(work, with_features(work, read_lines(work, source, reading)))
 
     @classmethod
     def other(
-        cls, work: Workspace, result: Contents, source: object, given: OtherArguments
+        cls,
+        work: Workspace,
+        result: Contents,
+        source: object,
+        given: OtherArguments,
+        with_target: bool = True,
     ) -> "Reread":
         """Other data, by default in columns of the same names."""
         check_keywords(given, OtherArguments)
-        mined = result.summary
-        recorded = {name: mined[name] for name in ("fold_case", "max_basket_size")}
+        mined = Reading.from_summary(result.summary)
+        names = ["fold_case", "max_basket_size", "ranges"]
         if has_columns(source):
-            recorded |= {"by": mined["by"], "levels": mined["levels"]}
-            if mined["layout"] != "lines" and given.get("layout") in (None, mined["layout"]):
-                recorded |= {name: mined[name] for name in _LAYOUT_ARGUMENTS}
+            names += ["by", "levels"]
+            if mined.layout != "lines" and given.get("layout") in (None, mined.layout):
+                names += _LAYOUT_ARGUMENTS
+        recorded = {name: getattr(mined, name) for name in names}
+        if "separator" in recorded:  # that of the mined file's cells need not be this file's
+            recorded["separator"] = result.summary["separator"]
+        if with_target:
+            recorded["target"] = mined.target
+        elif mined.target and recorded.get("columns"):
+            recorded["columns"] = [name for name in mined.item_columns if name != mined.target]
         other = cls(work, result, source, Reading(**{**recorded, **given}))
-        if mined["layout"] == "attributes":
-            other._check_ranges()
+        if mined.label and other.lines.reading.item != mined.item:
+            other.lines = with_labels_as_ids(work, other.lines, result.parts.items)
         return other
 
     @classmethod
-    def same(cls, work: Workspace, result: Contents, source: object) -> "Reread":
+    def same(
+        cls, work: Workspace, result: Contents, source: object, with_customer: bool = False
+    ) -> "Reread":
         """The baskets that were mined."""
         mined = result.summary
         out_of_reach = mined["reread_remote"] and not work.engine.origin
@@ -74,15 +94,13 @@ class Reread:
                 )
             )
         if is_masked(mined["where"]):
-            raise SqlmineError(
-                "The condition of this result holds a secret, which was not stored. Mine again, "
-                "with that condition in a SELECT as the source."
-            )
+            raise _secret_in("The condition")
         if source is None and is_masked(mined["reread_from"]):
             raise UsageError(
                 message("The SELECT holds a secret, which was not stored. Pass it as `source`.")
             )
         reading = replace(Reading.from_summary(mined), label=None, values=None, across=None)
+        reading = reading if with_customer else replace(reading, customer=None)
         same = cls(work, result, mined["reread_from"] if source is None else source, reading)
         now, then = same.baskets.census.baskets, result.baskets
         moved = same.segments and f"(select * from {same.segments} where baskets <> mined)"
@@ -126,15 +144,17 @@ class Reread:
             how="folded" if folded else _matching(item, self.lines.item),
         )
         if self.baskets.item_rows.rows and not codes.rows:
-            features = self.result.features
             warnings.warn(
                 f"No item of {self.lines.description} is a frequent one of this result"
-                f"{' in the same segment' if features.by else ''}."
-                f"{' Items are ids, not labels.' if features.label else ''}",
+                f"{' in the same segment' if self.result.features.by else ''}.",
                 SqlmineWarning,
                 stacklevel=4,
             )
         return codes
+
+    def leave_out(self, items: list[str] | None) -> None:
+        """Before any basket is counted."""
+        self.lines = without_excluded(self.work, self.lines, Settings(exclude=items))
 
     def coded(self, codes: str | Table) -> str:
         """A table of (basket, code)."""
@@ -152,16 +172,12 @@ class Reread:
         )
         return relation, names
 
-    def _check_ranges(self) -> None:
-        for row in self.work.rows(
-            "analysis/rereading/lost_range",
-            items=self.result.parts.items,
-            item_rows=self.baskets.item_rows,
-        ):
-            raise SqlmineError(
-                f"The range {row['item']} came from the numbers that were mined, and these fall "
-                "into others. Turn such columns into categories yourself, in both sources."
-            )
+
+def _secret_in(what: str) -> SqlmineError:
+    return SqlmineError(
+        f"{what} of this result holds a secret, which was not stored. Mine again, with it in a "
+        "SELECT as the source."
+    )
 
 
 def has_columns(source: Any) -> bool:

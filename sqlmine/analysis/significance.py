@@ -2,64 +2,93 @@
 
 import math
 from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlmine.engines.base import Function
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Workspace
 from sqlmine.results.contents import Contents
-from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.arrays import as_arrow, numbers
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-_TESTS = pa.schema(
-    dict.fromkeys(["count", "antecedent_count", "consequent_count", "baskets", "size"], pa.int64())
-    | dict.fromkeys(["p_value", "adjusted_p_value"], pa.float64())
+ALPHA = 0.05
+# All that a rule's test depends on. Rules that agree in these share one.
+_COUNTS = ["count", "antecedent_count", "consequent_count", "baskets", "size"]
+_TESTED = pa.schema(
+    dict.fromkeys(_COUNTS, pa.int64()) | dict.fromkeys(["repeats", "expected_count"], pa.float64())
 )
+_TESTS = pa.schema([*_TESTED, ("p_value", pa.float64()), ("adjusted_p_value", pa.float64())])
 _SERIES_FROM = 256
 _REMAINDERS = np.array(
     [0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, _SERIES_FROM)]
 )
 
 
-def passed_tests(work: Workspace, rules: str, result: Contents, alpha: float) -> Table:
-    """The rules' two-by-two tables whose adjusted p-value is at most alpha."""
-    searched = result.summary["distinct_items"], len(result.runs)
-    test = Function(partial(_test, *searched, alpha), _TESTS)
-    return work.transform(
-        "tests", work.engine.render("analysis/significance/two_by_two_tables", rules=rules), test
+class SearchSpace(NamedTuple):
+    """All rules that could have been found. Correcting only for those that were finds noise."""
+
+    items: int
+    segments: int = 1
+
+    @classmethod
+    def of(cls, result: Contents) -> Self:
+        return cls(result.summary["distinct_items"], len(result.runs))
+
+    def log_rules(self, size: int) -> float:
+        """Those of that size. Each size halves the share of alpha."""
+        rules = math.comb(self.items, size) * (2**size - 2) * 2 ** max(size - 1, 0)
+        return math.log(max(rules, 1) * self.segments)
+
+
+def passing(work: Workspace, rules: str, space: SearchSpace, alpha: float = ALPHA) -> str:
+    """The rules whose adjusted p-value is at most alpha. They have the columns of `_TESTED`."""
+    distinct = f"select distinct {', '.join(_TESTED.names)} from {rules} as rules"
+    tests = work.transform("tests", distinct, Function(partial(_passing, space, alpha), _TESTS))
+    return work.engine.subquery(
+        "analysis/significance/passed", rules=rules, tests=tests, columns=_TESTED.names
     )
 
 
-def significant_rules(work: Workspace, rules: str, result: Contents, alpha: float) -> str:
-    tests = passed_tests(work, rules, result, alpha)
-    return work.engine.subquery("analysis/significance/passed", rules=rules, tests=tests)
+def significant_rules(work: Workspace, result: Contents, alpha: float) -> str:
+    sql, features = work.engine, result.features
+    rules = sql.subquery(
+        "analysis/significance/to_test", rules=result.parts.rules, features=features
+    )
+    passed = passing(work, rules, SearchSpace.of(result), alpha)
+    return sql.render("analysis/significance/shown", rules=passed, features=features)
 
 
-def _test(items: int, segments: int, alpha: float, tables: pa.Table) -> pa.Table:
-    columns = [as_numpy(column.combine_chunks(), np.int64) for column in tables.columns]
-    count, left, right, baskets, size = columns
-    sizes = range(int(size.max(initial=0)) + 1)
-    searched = np.array([_log_search_space(items, k) for k in sizes])[size] + math.log(segments)
-    # Adjusted values stop at 1, so that alpha=1 lets every rule pass.
-    bound = math.log(alpha) - searched if alpha < 1 else np.full(len(size), np.inf)
-    log_p = log_p_values(count, left, right, baskets, bound)
-    passed = log_p <= bound
-    log_p, searched = log_p[passed], searched[passed]
-    values = [
-        *(column[passed] for column in columns),
-        np.exp(log_p),
-        np.exp(np.minimum(log_p + searched, 0)),
-    ]
-    return pa.table(list(map(as_arrow, values)), schema=_TESTS)
+def _passing(space: SearchSpace, alpha: float, rules: pa.Table) -> pa.Table:
+    p_values, adjusted = both_p_values(rules, space, alpha)
+    passed = np.flatnonzero(adjusted <= alpha)
+    columns = [*map(partial(numbers, rules), _TESTED.names), p_values, adjusted]
+    return pa.table([as_arrow(column[passed]) for column in columns], schema=_TESTS)
 
 
-def _log_search_space(items: int, size: int) -> float:
-    """All rules of that size that could have been found. Each size halves the share of alpha."""
-    return math.log(max(math.comb(items, size) * (2**size - 2) * 2 ** max(size - 1, 0), 1))
+def both_p_values(rules: pa.Table, space: SearchSpace, alpha: float = 1) -> tuple[Floats, Floats]:
+    """Each rule's own and its adjusted one. Those of a rule that fails may be too high."""
+    size = numbers(rules, "size")
+    searched = np.array(list(map(space.log_rules, range(int(size.max(initial=0)) + 1))))[size]
+    bound = math.log(alpha) - searched if alpha < 1 else np.inf
+    log_p = log_p_values_above(rules, numbers(rules, "expected_count"), bound)
+    return np.exp(np.minimum(log_p, 0)), np.exp(np.minimum(log_p + searched, 0))
+
+
+def log_p_values_above(rules: pa.Table, expected: Floats, bound: Floats | float) -> Floats:
+    """Of each rule's count, against independence or `expected`, whichever is harder to beat."""
+    count, left, right, baskets = (numbers(rules, name) for name in _COUNTS[:4])
+    # As if the consequent were as common everywhere as it is expected to be with the antecedent.
+    right = np.clip(np.rint(expected * baskets / left), right, baskets)
+    # Baskets that count as one shrink the whole table. It is rounded against the rule.
+    repeats = numbers(rules, "repeats")
+    left, right, baskets = (np.ceil(n / repeats).astype(np.int64) for n in (left, right, baskets))
+    count = np.maximum((count / repeats).astype(np.int64), left + right - baskets)
+    return log_p_values(count, left, right, baskets, np.broadcast_to(bound, len(count)))
 
 
 def log_p_values(

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from sqlmine.arguments.checks import check_count
 from sqlmine.engines.workspace import temporary_name
-from sqlmine.errors import DatabaseError, SqlmineError, wrong_value
+from sqlmine.errors import DatabaseError, SqlmineError, UsageError, wrong_value
 from sqlmine.output.display import html_table
 from sqlmine.output.export import export
 from sqlmine.output.frames import as_pandas, require
@@ -119,6 +119,7 @@ class Handle:
         where: str | None = None,
         *,
         ascending: bool = False,
+        bundles: bool = False,
     ) -> "Handle":
         """The n rows that are highest in a column, of those that meet a SQL condition.
 
@@ -128,12 +129,16 @@ class Handle:
                 that have a natural order, such as recommendations, keep it.
             where: A SQL condition on the columns, such as "confidence > 0.5".
             ascending: Give the lowest instead.
+            bundles: Of the rules with the same items, give only the most confident. They all have
+                the same sums.
         """
         if n is not None:
             check_count("n", n)
         engine = self._owner.engine
         by_name = {column.lower(): column for column in self.columns}
-        default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
+        default = next(
+            (name for name in ("lift", "count", "hit_rate") if name in by_name), self.columns[0]
+        )
         if self._order and not order_by:
             order_by, ascending = self._order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
@@ -143,7 +148,16 @@ class Handle:
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
         ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
         order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
-        select = engine.render("output/top", relation=self._relation, where=where, order=order, n=n)
+        if bundles and not {"antecedent", "consequent", "confidence"} <= set(self.columns):
+            raise UsageError(message("`bundles` is for rules, and these rows are none."))
+        select = engine.render(
+            "output/top",
+            relation=self._relation,
+            where=where,
+            order=order,
+            n=n,
+            columns=self.columns if bundles else None,
+        )
         if where:
             self._check_condition(select, where)
         rows = Handle(self._owner, select, order=self._order)

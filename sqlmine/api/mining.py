@@ -3,8 +3,9 @@
 import warnings
 
 from sqlmine.api.result import Result
+from sqlmine.arguments.expressions import Columns
 from sqlmine.arguments.reading import BINS, Reading
-from sqlmine.arguments.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings
+from sqlmine.arguments.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings, check_customers
 from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.pipeline.mining import run
@@ -35,6 +36,7 @@ def mine(
     top_k: int | None = None,
     min_confidence: float = MIN_CONFIDENCE,
     min_lift: float | None = None,
+    min_customers: int | None = None,
     max_size: int | None = None,
     max_antecedent: int | None = None,
     max_consequent: int | None = None,
@@ -43,11 +45,13 @@ def mine(
     exclude: Items = None,
     kind: str = "frequent",
     rules: bool = True,
-    by: str | list[str] | None = None,
+    by: Columns = None,
+    customer: str | None = None,
     label: str | None = None,
-    values: str | list[str] | None = None,
+    values: Columns = None,
     levels: str | list[str] | None = None,
     across: str | None = None,
+    target: str | None = None,
     algorithm: str = "auto",
     into: Connection = None,
     name: str | None = None,
@@ -58,7 +62,8 @@ def mine(
 ) -> Result:
     """Find the frequent itemsets of `source`, and the rules among them.
 
-    With no threshold and no `top_k`, the result holds the 1,000 commonest rules.
+    With no threshold and no `top_k`, the result holds the 100,000 commonest rules of up to three
+    items, with one consequent. Read `highlights()` first.
 
     Args:
         source: A table's or view's name, a SELECT, a file or glob, a frame, or a list of baskets.
@@ -87,6 +92,7 @@ def mine(
         top_k: Keep the k commonest rules, and find the threshold that this takes.
         min_confidence: The least confidence of a rule.
         min_lift: The least lift of a rule.
+        min_customers: The least number of distinct customers of a rule. It needs `customer`.
         max_size: The most items in an itemset, and so in a rule.
         max_antecedent: The most items on the left of a rule.
         max_consequent: The most items on the right of a rule.
@@ -97,17 +103,21 @@ def mine(
         rules: False finds only itemsets.
 
     Further columns of the source:
-        by: Each value of these is a segment, which is mined on its own.
+        by: Each value of these is a segment, which is mined on its own. It may be a named SQL
+            expression, such as `{"week": "date_trunc('week', day)"}`.
+        customer: Whose basket it is. A few loyal shoppers then cannot make a rule significant.
         label: A readable name for each item.
-        values: Numbers, such as revenue, to sum for each rule.
+        values: Numbers to sum for each rule: columns, or `{"revenue": "quantity * price"}`.
         levels: An item's ancestors, such as its category, the nearest first. They become items too.
         across: The two sides of a rule share no value of this column.
+        target: The attribute to explain. Its values are the consequents, and rows without it are
+            left out.
 
     How to run:
         algorithm: "apriori" (wholly in SQL), "fpgrowth" or "auto". The results are identical.
         into: A DuckDB connection or file for the work and the result, so that `con` is only read.
-        name: Store the result as the views `<name>_itemsets`, `<name>_rules`, `<name>_measures`
-            and `<name>_summary`. Without a name it is temporary.
+        name: Store the result as the views `<name>_itemsets`, `<name>_rules`, `<name>_measures`,
+            `<name>_highlights` and `<name>_summary`. Without a name it is temporary.
         replace: Replace the result of that name.
         max_results: Refuse a run that needs more itemsets, or more rules.
         memory_limit: Such as "2GB", for FP-Growth and for a DuckDB that sqlmine opens.
@@ -136,6 +146,8 @@ def mine(
         values=values,
         levels=levels,
         across=across,
+        customer=customer,
+        target=target,
     )
     settings = Settings(
         min_support=min_support,
@@ -143,6 +155,7 @@ def mine(
         top_k=top_k,
         min_confidence=min_confidence,
         min_lift=min_lift,
+        min_customers=min_customers,
         max_size=max_size,
         max_antecedent=max_antecedent,
         max_consequent=max_consequent,
@@ -173,9 +186,13 @@ def mine(
 
 def _check_together(reading: Reading, settings: Settings) -> None:
     check_names(reading.features)
-    if not settings.rules and (reading.values or reading.across):
+    if not settings.rules and (reading.values or reading.across or reading.customer):
         raise UsageError(
-            message("`values` and `across` are about rules, so they cannot go with `rules=False`.")
+            message(
+                "`values`, `across` and `customer` are about rules, so they cannot go with "
+                "`rules=False`."
+            )
         )
+    check_customers(reading, settings)
     if settings.top_k and settings.top_k > settings.max_results:
         raise UsageError(message("`top_k` is at most `max_results`; got {k:,}.", k=settings.top_k))

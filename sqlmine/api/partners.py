@@ -1,25 +1,37 @@
 """related(): what is bought together with each item."""
 
+import warnings
+from collections.abc import Sequence
 from typing import Self, Unpack
 
+from sqlmine.analysis.partners import Wanted
 from sqlmine.api.handle import Handle
 from sqlmine.arguments.checks import check_choice, check_count, check_keywords
 from sqlmine.arguments.reading import Reading, ReadingArguments
-from sqlmine.arguments.settings import MAX_RESULTS, Items, Settings
+from sqlmine.arguments.settings import MAX_RESULTS, Items, Settings, check_customers
 from sqlmine.engines.connections import Connection, connect
-from sqlmine.features.constraints import side_codes
-from sqlmine.pipeline.mining import read_and_count
+from sqlmine.errors import SqlmineWarning, UsageError
+from sqlmine.pipeline.partners import find_partners
 from sqlmine.pipeline.starting import start_run
 from sqlmine.results.owner import Owner
 from sqlmine.results.storage import RELATED, StoredResult
+from sqlmine.runtime.messages import message
 
 ORDERS = ("leverage", "lift", "confidence", "count")
+_MIN_COUNT = 2
 
 
 class Related(Handle):
-    """A handle on a bought-together table, which it can also drop."""
+    """A handle on a bought-together table, which it can also drop.
 
-    def __init__(self, owner: Owner, table: str, stored: StoredResult | None) -> None:
+    Attributes:
+        notes: What was inferred or noticed when the table was made. They are not stored.
+    """
+
+    def __init__(
+        self, owner: Owner, table: str, stored: StoredResult | None, notes: Sequence[str] = ()
+    ) -> None:
+        self.notes = list(notes)
         name = stored.view("related") if stored else None
         super().__init__(owner, f"select * from {table}", name, order=["item", "rank"])
         self._stored_as, self._close = stored, owner.engine.close
@@ -48,8 +60,14 @@ def related(
     items: Items = None,
     exclude: Items = None,
     label: str | None = None,
+    customer: str | None = None,
+    across: str | None = None,
+    same: str | None = None,
+    substitutes: bool = False,
+    significant: bool | None = None,
     min_support: float | None = None,
-    min_count: int = 2,
+    min_count: int | None = None,
+    min_customers: int | None = None,
     min_confidence: float = 0,
     min_lift: float | None = None,
     algorithm: str = "auto",
@@ -63,6 +81,8 @@ def related(
 ) -> Related:
     """The best partners of every item: what is bought together with it.
 
+    By default a partner is in more of the item's baskets than chance and their size explain.
+
     Args:
         source: A table's or view's name, a SELECT, a file or glob, a frame, or a list of baskets.
         con: The database to work in. By default, a private DuckDB in memory.
@@ -71,8 +91,16 @@ def related(
         items: Find only the partners of these.
         exclude: Items to leave out.
         label: The column with a readable name for each item.
+        customer: Whose basket it is. A pair that is mostly one customer's is then left out.
+        across: Partners share no value of this column, such as the category.
+        same: Partners share a value of this column.
+        substitutes: Give the items that are bought with it less than expected instead, the largest
+            shortfall first. The thresholds are then on the expected count.
+        significant: Give only the pairs that chance and the baskets' size do not explain. By
+            default, unless `min_support`, `min_count` or `min_lift` is given.
         min_support: The least share of the baskets that a pair must be in.
-        min_count: The least number of baskets that a pair must be in.
+        min_count: The least number of baskets that a pair must be in. By default, 2.
+        min_customers: The least number of distinct customers of a pair. It needs `customer`.
         min_confidence: The least share of an item's baskets that hold the partner too.
         min_lift: The least lift. By default, it must be above 1.
         algorithm: "apriori", "fpgrowth" or "auto". The results are identical.
@@ -87,19 +115,34 @@ def related(
     """
     check_count("n", n)
     check_choice("order_by", order_by, ORDERS)
+    check_choice("substitutes", substitutes, (True, False))
+    check_choice("significant", significant, (True, False, None))
+    if substitutes and (
+        min_lift is not None or min_confidence or min_customers or order_by != ORDERS[0]
+    ):
+        raise UsageError(
+            message(
+                "`substitutes` go by their shortfall. Leave out `order_by`, `min_lift`, "
+                "`min_confidence` and `min_customers`."
+            )
+        )
+    if significant is None:
+        significant = min_support is None and min_count is None and min_lift is None
     settings = Settings(
         min_support=min_support,
-        min_count=min_count,
+        min_count=_MIN_COUNT if min_count is None else min_count,
+        min_customers=min_customers,
         min_confidence=min_confidence,
         min_lift=min_lift,
-        max_size=2,
+        max_size=1 if substitutes else 2,
         antecedent=items,
         exclude=exclude,
         algorithm=algorithm,
         max_results=max_results,
     )
     check_keywords(reading, ReadingArguments)
-    how = Reading(**reading, label=label)
+    how = Reading(**reading, label=label, customer=customer, across=across, same=same)
+    check_customers(how, settings)
     with start_run(
         source,
         con,
@@ -110,27 +153,19 @@ def related(
         name=name,
         replace=replace,
     ) as (work, stored):
-        with read_and_count(work, source, how, settings) as search:
-            pairs = search.frequent_itemsets()
-        partners = work.engine.render(
-            "pipeline/partners",
-            itemsets=pairs.table,
-            dictionary=pairs.dictionary,
-            min_count=pairs.min_count,
-            baskets=search.census.baskets,
-            codes=side_codes(work, pairs.dictionary, settings).antecedent,
-            settings=settings,
-            order_by=order_by,
-            n=n,
-            labelled=pairs.features.label,
+        partners = find_partners(
+            work, source, how, settings, Wanted(n, order_by, significant, substitutes)
         )
         inputs = [source, how.where]
         if stored:
-            has_items = bool(search.census.items)
-            stored.publish({"related": f"(\n{partners}\n)"}, pairs.features, has_items)
-            return Related(Owner(work.engine, [], inputs), stored.table("related"), stored)
-        table = work.store_select("related", partners)
-        return Related(Owner(work.engine, work.hand_over(table), inputs), table.name, None)
+            stored.publish({"related": partners.table.name}, how.features, partners.has_items)
+            owner, table = Owner(work.engine, [], inputs), stored.table("related")
+        else:
+            owner = Owner(work.engine, work.hand_over(partners.table), inputs)
+            table = partners.table.name
+    if significant and partners.has_items and not partners.table.rows:
+        warnings.warn(partners.notes[0], SqlmineWarning, stacklevel=2)
+    return Related(owner, table, stored, partners.notes)
 
 
 def open_related(name: str, con: Connection) -> Related:

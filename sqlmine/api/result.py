@@ -4,29 +4,33 @@ import html
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 
 from sqlmine.analysis.answer import Answer
+from sqlmine.analysis.backtesting import backtest
 from sqlmine.analysis.comparing import compare, find_segment
 from sqlmine.analysis.evaluating import as_rule, baskets_behind, evaluate
-from sqlmine.analysis.highlights import ALPHA, find_highlights
+from sqlmine.analysis.highlights import highlights_of
 from sqlmine.analysis.recommending import is_one_basket, recommend
 from sqlmine.analysis.rereading import OtherArguments, Reread
-from sqlmine.analysis.significance import significant_rules
+from sqlmine.analysis.significance import ALPHA, significant_rules
 from sqlmine.api.handle import AnswerHandle, Handle
-from sqlmine.arguments.checks import check_count
+from sqlmine.arguments.checks import check_choice, check_count, check_lift
 from sqlmine.arguments.settings import Items
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import UsageError
+from sqlmine.errors import UsageError, wrong_value
+from sqlmine.output.display import highlights_title
 from sqlmine.output.export import check_path, replacing
 from sqlmine.output.frames import require
 from sqlmine.output.mlxtend import mlxtend_frames
 from sqlmine.pipeline.deriving import RuleSettings, derive
+from sqlmine.pipeline.keeping import keep_result
 from sqlmine.results.contents import Contents, describe
 from sqlmine.results.storage import StoredResult
-from sqlmine.results.tables import ResultTables, keep_result
+from sqlmine.results.tables import ResultTables
 
 if TYPE_CHECKING:
     import pandas
@@ -84,27 +88,25 @@ class Result:
         if not (isinstance(alpha, int | float) and 0 < alpha <= 1):
             raise UsageError(f"alpha is a probability in (0, 1], such as 0.05; got {alpha!r}.")
         with self._working() as (work, contents):
-            rules = significant_rules(work, contents.parts.rules, contents, alpha)
-            select = work.engine.render(
-                "analysis/significance/shown", rules=rules, features=contents.features
-            )
-            return self._handle(work, Answer(select))
+            return self._handle(work, Answer(significant_rules(work, contents, alpha)))
 
     def highlights(self, n: int = 20) -> AnswerHandle:
-        """The few rules to read first. `significant` is false if chance explains every rule.
+        """The few rules to read first: those with the most evidence, each saying something new.
+
+        `expected_count` is how many baskets would hold a rule if only their size mattered, and
+        `adjusted_lift` is its count over that. `significant` is false if chance explains every
+        rule.
 
         Args:
             n: The most rules to give.
         """
         check_count("n", n)
         with self._working() as (work, contents):
-            table, significant = find_highlights(work, contents, contents.parts.rules, n)
+            picks = highlights_of(work, contents)
+            table = work.store_select("answer", f"select * from {picks} where place <= {n}")
             owner = self._owner.answer(work.hand_over(table))
         select = self._engine.render(
-            "analysis/highlights/shown",
-            rules=table,
-            significant=significant,
-            features=contents.features,
+            "analysis/highlights/shown", picks=table, features=contents.features
         )
         return AnswerHandle(owner, table.name, select=select)
 
@@ -113,6 +115,8 @@ class Result:
         source: object,
         n: int = 5,
         *,
+        min_lift: float = 1,
+        fill: bool = False,
         progress: bool | None = None,
         **reading: Unpack[OtherArguments],
     ) -> AnswerHandle:
@@ -121,16 +125,53 @@ class Result:
         Args:
             source: Any source that `mine` takes, or the items of one basket.
             n: How many items for each basket.
+            min_lift: Offer only by rules whose lift is above this.
+            fill: Complete each list with the commonest items, which have NULL for their rule.
             progress: Show the steps on standard error. By default, on a terminal or in a notebook.
             **reading: How to read the source, as in `mine`, with `by` and `levels`. By default, its
                 columns are named like those that were mined.
         """
         check_count("n", n)
+        check_lift(min_lift)
+        check_choice("fill", fill, (True, False))
         if is_one_basket(source):
             source = [list(source)]  # type: ignore[call-overload]
         with self._working(progress) as (work, contents):
-            other = Reread.other(work, contents, source, {"max_basket_size": None, **reading})
-            return self._handle(work, recommend(other, n), source)
+            given: OtherArguments = {"max_basket_size": None, **reading}
+            other = Reread.other(work, contents, source, given, with_target=False)
+            return self._handle(work, recommend(other, n, min_lift, fill), source)
+
+    def backtest(
+        self,
+        source: object,
+        n: int = 5,
+        seed: int = 0,
+        *,
+        min_lift: float = 1,
+        progress: bool | None = None,
+        **reading: Unpack[OtherArguments],
+    ) -> AnswerHandle:
+        """Hide one item of each basket, and count how often it is among the n that are offered.
+
+        There is a row for each `method`: the rules, the rules with the commonest items to fill the
+        list, and the commonest items alone.
+
+        Args:
+            source: Baskets that were not mined, such as next month's orders.
+            n: How many items to offer each basket.
+            seed: Decides which items are hidden.
+            min_lift: Offer only by rules whose lift is above this.
+            progress: Show the steps on standard error. By default, on a terminal or in a notebook.
+            **reading: How to read the source, as in `mine`, with `by` and `levels`. By default, its
+                columns are named like those that were mined.
+        """
+        check_count("n", n)
+        check_lift(min_lift)
+        if isinstance(seed, bool) or not isinstance(seed, Integral):
+            raise wrong_value("seed", "a whole number", seed)
+        with self._working(progress) as (work, contents):
+            other = Reread.other(work, contents, source, reading)
+            return self._handle(work, backtest(other, n, int(seed), min_lift), source)
 
     def evaluate(
         self, source: object, *, progress: bool | None = None, **reading: Unpack[OtherArguments]
@@ -185,7 +226,7 @@ class Result:
             first, second = find_segment(contents, a), find_segment(contents, b)
             if first == second:
                 raise UsageError(f"compare takes two different segments; got {a!r} twice.")
-            same = Reread.same(work, contents, source)
+            same = Reread.same(work, contents, source, with_customer=True)
             return self._handle(work, compare(same, first, second), source)
 
     def report(self, path: str | PathLike[str], *, title: str | None = None) -> None:
@@ -236,7 +277,8 @@ class Result:
             replace: Replace the result of that name.
             progress: Show the steps on standard error. By default, on a terminal or in a notebook.
             **changes: As in `mine`: min_support, min_count, top_k, min_confidence, min_lift,
-                max_size, max_antecedent, max_consequent, antecedent, consequent and max_results.
+                min_customers, max_size, max_antecedent, max_consequent, antecedent, consequent
+                and max_results.
         """
         with self._owner.turn() as engine:
             engine.require_idle()
@@ -267,8 +309,11 @@ class Result:
     def _repr_html_(self) -> str:
         if self._owner.dropped:
             return html.escape(repr(self))
-        rows, order = (self.rules, "leverage") if len(self.rules) else (self.itemsets, "count")
-        return f"<pre>{html.escape(self.describe())}\nBy {order}:</pre>{rows._repr_html_(order)}"
+        title, rows = "Commonest itemsets", self.itemsets
+        if len(self.rules):
+            rows = self.highlights()
+            title = highlights_title(rows.to_arrow())
+        return f"<pre>{html.escape(self.describe())}\n{title}:</pre>{rows._repr_html_()}"
 
     def describe(self) -> str:
         """The summary in a few lines of text."""

@@ -63,6 +63,12 @@ def check_confidence(confidence: float) -> None:
         raise wrong_value("min_confidence", "a fraction in [0, 1]", confidence, remedy)
 
 
+def check_lift(lift: float) -> None:
+    if not is_between(lift, 0, math.inf):
+        remedy = "Pass 1 to keep the rules that do as well as chance."
+        raise wrong_value("min_lift", "a number, 0 or more", lift, remedy)
+
+
 def check_keywords(given: Mapping[str, object], allowed: type) -> None:
     if unknown := set(given) - set(allowed.__annotations__):
         raise TypeError(f"Got an unexpected keyword argument {min(unknown)!r}")

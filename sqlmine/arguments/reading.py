@@ -1,22 +1,25 @@
 """The arguments that say how to read a source."""
 
 import codecs
-import re
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypedDict
 
 from sqlmine.arguments.checks import check_choice, check_count
+from sqlmine.arguments.expressions import Expression, sql_by_name, with_expressions
 from sqlmine.arguments.features import Features, numbered
+from sqlmine.arguments.ranges import Ranges, ranges_as_text, ranges_from_text
 from sqlmine.errors import UsageError, wrong_value
+from sqlmine.runtime.masking import masked
 from sqlmine.runtime.messages import message
 
 LAYOUTS = ("long", "list", "lines", "onehot", "attributes")
 BINS = 4
-# A stored result has room only for a header that is true or false. This note keeps a number.
-SKIPPED_NOTE = "The first {} lines were skipped."
 FIRST_CELL = "column1"  # of a file without a header
 _LISTS = ("by", "values", "levels")
+_TEXTS = ("item", "where", "separator", "encoding", "label", "across", "same", "customer", "target")
+_WITH_EXPRESSIONS = ("by", "values")
 
 Names = Any  # a column's name, or several; in a Reading, a list or None
 
@@ -57,6 +60,10 @@ class Reading:
     values: Names = None
     levels: Names = None
     across: str | None = None
+    same: str | None = None
+    customer: str | None = None
+    target: str | None = None
+    ranges: Ranges | None = None  # by default, they come from the source's own numbers
 
     def __post_init__(self) -> None:
         if self.layout is not None:
@@ -67,10 +74,12 @@ class Reading:
         check_count("bins", self.bins)
         if self.max_basket_size is not None:
             check_count("max_basket_size", self.max_basket_size)
-        for name in ("item", "where", "separator", "encoding", "label", "across"):
+        for name in _TEXTS:
             value = getattr(self, name)
             if not isinstance(value, str | None) or (value == "" and name != "where"):
                 raise UsageError(f"{name} is a single text, and not empty; got {value!r}.")
+        for name in _WITH_EXPRESSIONS:
+            object.__setattr__(self, name, list(with_expressions(name, getattr(self, name))))
         for name in ("basket", "columns", *_LISTS):
             if not all(isinstance(part, str) for part in _listed(getattr(self, name))):
                 value = getattr(self, name)
@@ -99,11 +108,18 @@ class Reading:
 
     @property
     def named_columns(self) -> list[str]:
-        return [*self.basket_columns, *_listed(self.item), *self.item_columns, *self.other_columns]
+        """Those that the source itself must have."""
+        names = [*self.basket_columns, *_listed(self.item), *self.item_columns, *self.other_columns]
+        return [name for name in names if not isinstance(name, Expression)]
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [name for name in self.other_columns if isinstance(name, Expression)]
 
     @property
     def features(self) -> Features:
-        return Features(tuple(self.by or ()), self.label, tuple(self.values or ()), self.across)
+        by, sums = tuple(self.by or ()), tuple(self.values or ())
+        return Features(by, self.label, sums, self.across, self.customer, self.same)
 
     @property
     def level_columns(self) -> list[str]:
@@ -115,30 +131,42 @@ class Reading:
         """Those that describe a line."""
         return [
             name
-            for given in (self.label, self.values, self.levels, self.across)
+            for given in (self.label, self.values, self.levels, self.across, self.same)
             for name in _listed(given)
         ]
 
     @property
     def other_columns(self) -> list[str]:
-        return [*_listed(self.by), *self.detail_columns]
+        return [*_listed(self.by), *_listed(self.customer), *self.detail_columns]
 
     def as_summary(self) -> dict[str, Any]:
+        expressions = {
+            argument: {name: masked(sql) for name, sql in found.items()}
+            for argument in _WITH_EXPRESSIONS
+            if (found := sql_by_name(getattr(self, argument)))
+        }
         return {field.name: getattr(self, field.name) for field in fields(self)} | {
             "basket": [""] if self.keeps_first_cell else self.basket_columns or None,
             "columns": self.item_columns or None,
             "header": self.header if self.skipped_lines is None else True,
+            "skipped_lines": self.skipped_lines,
+            "expressions": json.dumps(expressions, ensure_ascii=False) if expressions else None,
+            "ranges": ranges_as_text(self.ranges),
         }
 
     @classmethod
     def from_summary(cls, summary: Mapping[str, Any]) -> Self:
         """The reading that gives the same baskets again."""
-        skipped = (re.fullmatch(SKIPPED_NOTE.format(r"(\d+)"), n) for n in summary["source_notes"])
+        expressions, skipped = json.loads(summary["expressions"] or "{}"), summary["skipped_lines"]
         as_given = {
-            "header": next((int(note[1]) for note in skipped if note), summary["header"]),
+            "header": summary["header"] if skipped is None else skipped,
             "separator": summary["separator"] or summary["reread_separator"],
+            "ranges": ranges_from_text(summary["ranges"]),
         }
-        return cls(**{field.name: summary[field.name] for field in fields(cls)} | as_given)
+        for argument, sql in expressions.items():
+            as_given[argument] = [{n: sql[n]} if n in sql else n for n in summary[argument]]
+        stored = {field.name: summary[field.name] for field in fields(cls) if field.name in summary}
+        return cls(**stored | as_given)
 
     def _check_encoding(self) -> None:
         try:
@@ -159,11 +187,19 @@ class Reading:
             raise UsageError(
                 message('`layout="{name}"` has no item column. Leave `item` out.', name=self.layout)
             )
-        if self.layout == "lines" and (self.basket_columns not in ([], [FIRST_CELL]) or self.by):
+        if self.target and (self.item or self.layout not in (None, "attributes", "lines")):
             raise UsageError(
                 message(
-                    'With `layout="lines"` there are no columns. Leave `by` and `basket` out, or '
-                    'pass `basket="column1"` if each line starts with its id.'
+                    '`target` is a column of `layout="attributes"`. To ask what leads to an item, '
+                    "pass `consequent`."
+                )
+            )
+        names_a_column = self.basket_columns not in ([], [FIRST_CELL]) or self.by or self.customer
+        if self.layout == "lines" and names_a_column:
+            raise UsageError(
+                message(
+                    'With `layout="lines"` there are no columns. Leave `by`, `customer` and '
+                    '`basket` out, or pass `basket="column1"` if each line starts with its id.'
                 )
             )
         if self.detail_columns and self.layout not in (None, "long"):

@@ -1,23 +1,25 @@
 """The arguments that say what to mine, checked before any work starts."""
 
-import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from sqlmine.arguments.checks import (
     check_choice,
     check_confidence,
     check_count,
+    check_lift,
     check_support,
-    is_between,
 )
-from sqlmine.errors import UsageError, wrong_value
+from sqlmine.arguments.reading import Reading
+from sqlmine.errors import UsageError
+from sqlmine.runtime.messages import message
 
 ALGORITHMS = ("auto", "apriori", "fpgrowth")
 KINDS = ("frequent", "closed", "maximal")
-DEFAULT_TOP_K = 1000
-DEFAULT_MIN_COUNT = 2
+DEFAULT_RULES, DEFAULT_ITEMSETS = 100_000, 1000
+_LEAST_RULES_OF_A_SEGMENT = 100
+_DEFAULT_MAX_SIZE = 3
 MAX_RESULTS = 50_000_000
 MIN_CONFIDENCE = 0.1
 
@@ -31,6 +33,7 @@ class Settings:
     top_k: int | None = None
     min_confidence: float = MIN_CONFIDENCE
     min_lift: float | None = None
+    min_customers: int | None = None
     max_size: int | None = None
     max_antecedent: int | None = None
     max_consequent: int | None = None
@@ -46,10 +49,10 @@ class Settings:
         if self.min_support is not None:
             check_support(self.min_support)
         check_confidence(self.min_confidence)
-        if self.min_lift is not None and not is_between(self.min_lift, 0, math.inf):
-            remedy = "Pass 1 to keep the rules that do as well as chance."
-            raise wrong_value("min_lift", "a number, 0 or more", self.min_lift, remedy)
-        for name in ("min_count", "top_k", "max_size", "max_antecedent", "max_consequent"):
+        if self.min_lift is not None:
+            check_lift(self.min_lift)
+        caps = ("max_size", "max_antecedent", "max_consequent")
+        for name in ("min_count", "top_k", "min_customers", *caps):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name))
         check_count("max_results", self.max_results)
@@ -67,12 +70,31 @@ class Settings:
     def is_default_search(self) -> bool:
         return not (self.has_threshold or self.top_k)
 
+    def with_default_search(self, segments: int) -> Self:
+        """What to find where the caller gave neither a threshold nor top_k."""
+        if not self.rules:
+            return replace(self, top_k=min(DEFAULT_ITEMSETS, self.max_results))
+        top_k = max(DEFAULT_RULES // max(segments, 1), _LEAST_RULES_OF_A_SEGMENT)
+        max_consequent = self.max_consequent or 1
+        both_sides = (self.max_antecedent or 1) + max_consequent
+        return replace(
+            self,
+            top_k=min(top_k, self.max_results),
+            max_size=self.max_size or max(_DEFAULT_MAX_SIZE, both_sides),
+            max_consequent=max_consequent,
+        )
+
     def as_summary(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def from_summary(cls, summary: Mapping[str, Any]) -> Self:
         return cls(**{field.name: summary[field.name] for field in fields(cls)})
+
+
+def check_customers(reading: Reading, settings: Settings) -> None:
+    if settings.min_customers and not reading.customer:
+        raise UsageError(message("`min_customers` needs the column of customers. Pass `customer`."))
 
 
 def _as_texts(name: str, items: Items) -> list[str] | None:

@@ -4,6 +4,7 @@ The itemsets form a trie, the rarest item first. The baskets of a node are those
 hold one more item, so itemsets that begin alike share their work.
 """
 
+from sqlmine.baskets.groups import Groups
 from sqlmine.baskets.random_keys import seeds
 from sqlmine.engines.workspace import Table, Workspace
 
@@ -50,6 +51,10 @@ class Holders:
     def counts(self, lines: str) -> Table:
         """A row (id, count) for each itemset that some basket holds."""
         return self.apply("baskets/holders/counts", lines)
+
+    def counts_by_group(self, lines: str, groups: Groups) -> Table:
+        """A row (id, group_id, count) for each itemset and group. The lines are the groups' own."""
+        return self.apply("baskets/groups/counts", lines, groups=groups)
 
 
 def members_of(work: Workspace, itemsets: str) -> str:

@@ -6,20 +6,28 @@ from sqlmine.arguments.settings import Settings
 from sqlmine.engines.dialect import Dialect
 from sqlmine.engines.workspace import Workspace
 
+# With no threshold and no top_k, a rule needs 1% of the baskets, but within these bounds.
+_DEFAULT_SUPPORT, _LEAST_DEFAULT_COUNT, _MOST_DEFAULT_COUNT = 0.01, 2, 10
+
 
 def with_thresholds(sql: Dialect, counted: str, settings: Settings) -> str:
     """A SELECT that adds `min_count` to each row of a relation that has `baskets`."""
+    support, least, most = settings.min_support, settings.min_count or 1, None
+    if settings.is_default_search:
+        support, least = _DEFAULT_SUPPORT, _LEAST_DEFAULT_COUNT
+        most = _MOST_DEFAULT_COUNT if settings.rules else least
     return sql.render(
         "baskets/thresholds",
         counted=counted,
-        support=settings.min_support and sql.literal(float(settings.min_support)),
-        least_count=settings.min_count or 1,
+        support=support and sql.literal(float(support)),
+        least_count=least,
+        most_count=most,
     )
 
 
 def threshold(work: Workspace, baskets: int, settings: Settings) -> int:
     """The smallest count that is frequent among so many baskets."""
-    if settings.min_support is None:
+    if settings.min_support is None and not settings.is_default_search:
         return int(settings.min_count or 1)
     select = with_thresholds(work.engine, f"(select {baskets} as baskets)", settings)
     return int(work.engine.rows(select)[0]["min_count"])
@@ -32,5 +40,7 @@ def thresholds_of_supports(
     counted = (
         f"(select {baskets} as baskets, {sql.macros.explode(sql.literal(supports))} as support)"
     )
-    rows = work.rows("baskets/thresholds", counted=counted, support="support", least_count=1)
+    rows = work.rows(
+        "baskets/thresholds", counted=counted, support="support", least_count=1, most_count=None
+    )
     return {row["support"]: row["min_count"] for row in rows}

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
@@ -10,7 +10,7 @@ from typing import Any, cast
 import click
 
 import sqlmine
-from sqlmine.analysis.highlights import ALPHA
+from sqlmine.analysis.significance import ALPHA
 from sqlmine.api.partners import ORDERS
 from sqlmine.arguments.features import Features
 from sqlmine.cli import options
@@ -23,7 +23,7 @@ from sqlmine.cli.printing import (
 )
 from sqlmine.engines.dialect import DIALECTS
 from sqlmine.results.columns import check_order, view_to_order
-from sqlmine.runtime.messages import with_flags
+from sqlmine.runtime.messages import joined, with_flags
 
 
 class _Command(click.Command):
@@ -93,7 +93,8 @@ def mine(source: str, **arguments: Any) -> None:
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
     # Checked now, so that a slip does not show only after a stored result is replaced.
-    features = Features(by=arguments.get("by", ()), sums=arguments.get("values", ()))
+    by, sums = (_possible_names(arguments.get(name, ())) for name in ("by", "values"))
+    features = Features(by=by, sums=sums, customer=arguments.get("customer"))
     check_order(printer.order_by, features, arguments.get("rules", True))
     with sqlmine.mine(source, **arguments) as result:
         _report(result, printer, arguments.get("rules", True))
@@ -117,6 +118,15 @@ def derive(stored: str, con: str, **arguments: Any) -> None:
         _report(result.derive_rules(**arguments), printer, has_rules=True)
 
 
+def _possible_names(given: Sequence[str | dict[str, str]]) -> tuple[str, ...]:
+    """Whether `a=b` is an expression or a column shows only when the source is read."""
+    expressions = [entry for entry in given if isinstance(entry, dict)]
+    return (
+        *(name for entry in given for name in ([entry] if isinstance(entry, str) else entry)),
+        *(f"{name}={sql}" for entry in expressions for name, sql in entry.items()),
+    )
+
+
 def _check_storing(arguments: dict[str, Any]) -> None:
     if "name" in arguments and not {"con", "into"} & set(arguments):
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
@@ -131,7 +141,12 @@ def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
     if not (has_rules and printer.as_table) or printer.order_by:
         printer.show(_rules_with(result, printer.order_by) if has_rules else result.itemsets)
         return
-    print_highlights(result.highlights(printer.table_rows).to_arrow())
+    _print_highlights(result, printer)
+
+
+def _print_highlights(result: sqlmine.Result, printer: Printer) -> None:
+    explains_an_item = result.summary.to_arrow()["consequent"][0].is_valid
+    print_highlights(result.highlights(printer.table_rows).to_arrow(), explains_an_item)
 
 
 @main.command()
@@ -141,6 +156,11 @@ def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
 @click.option("--n", "-n", type=int, help="Partners for each item. Default: 5.")
 @click.option("--order-by", type=click.Choice(ORDERS), help="Default: leverage.")
 @options.label
+@options.customer
+@options.across
+@click.option("--same", metavar="COLUMN", help="An item and its partner share a value of this.")
+@options.switch("--substitutes", help="The items bought with it less often than expected.")
+@click.option("--significant/--no-significant", default=None, help="Default: with no threshold.")
 @options.items("--items", help="Only the partners of this item")
 @options.thresholds
 @options.algorithm
@@ -153,7 +173,7 @@ def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
     with sqlmine.related(source, order_by=order_by, **arguments) as partners:
-        tell(f"{len(partners):,} pairs of an item and a partner")
+        tell(with_flags(joined("\n", [f"{len(partners):,} pairs of items", *partners.notes])))
         printer.show(partners)
 
 
@@ -201,6 +221,20 @@ def rules(significant: bool = False, alpha: float | None = None, **arguments: An
 
 
 @main.command()
+@click.argument("name")
+@options.database(required=True)
+@options.output
+def highlights(name: str, con: str, **output: Any) -> None:
+    """Print the rules to read first of the stored result NAME."""
+    printer = Printer.take(output, con)
+    with sqlmine.open(name, con) as result:
+        if printer.as_table:
+            _print_highlights(result, printer)
+        else:
+            printer.write(result.highlights(printer.table_rows))
+
+
+@main.command()
 @options.viewing
 def itemsets(**arguments: Any) -> None:
     """Print the itemsets of the stored result NAME."""
@@ -229,10 +263,21 @@ def _view(
 @main.command()
 @options.applying
 @options.other_data
-@click.option("--n", "-n", type=int, help="Items for each basket. Default: 5.")
+@options.offering
+@options.switch("--fill", help="Complete each list with the commonest items.")
 def recommend(**arguments: Any) -> None:
     """List the items to offer each basket of SOURCE, by the rules of NAME."""
     _apply(sqlmine.Result.recommend, **arguments)
+
+
+@main.command()
+@options.applying
+@options.other_data
+@options.offering
+@click.option("--seed", type=int, help="Decides which items are hidden. Default: 0.")
+def backtest(**arguments: Any) -> None:
+    """Hide an item of each basket of SOURCE, and count how often the rules of NAME offer it."""
+    _apply(sqlmine.Result.backtest, **arguments)
 
 
 @main.command()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from sqlmine.arguments.reading import BINS, LAYOUTS
-from sqlmine.arguments.settings import ALGORITHMS, DEFAULT_TOP_K, KINDS, MAX_RESULTS
+from sqlmine.arguments.settings import ALGORITHMS, KINDS, MAX_RESULTS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,7 +19,7 @@ SECTIONS = {
     "What to read": """source basket item layout columns separator bins header header_lines
         encoding sheet fold_case where max_basket_size""",
     _FINDING: "",
-    "Further columns": "by label values levels across",
+    "Further columns": "by customer label values levels across same target",
     "Output": "format output top order_by title select",
     "Running": "algorithm max_results memory_limit progress show_sql help",
 }
@@ -102,6 +102,7 @@ least = group(
 )
 thresholds = group(
     least,
+    click.option("--min-customers", type=int, help="Number of customers; needs --customer."),
     click.option("--max-results", type=int, help=f"Refuse more than this: {MAX_RESULTS:,}."),
 )
 max_size = click.option("--max-size", type=int, help="Most items in an itemset.")
@@ -110,7 +111,7 @@ side_caps = group(
     click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
 )
 rule_choice = group(
-    click.option("--top-k", type=int, help=f"The k commonest rules. Default: {DEFAULT_TOP_K:,}."),
+    click.option("--top-k", type=int, help="The k commonest rules, with no threshold to guess."),
     max_size,
     side_caps,
     items("--antecedent", help="The left holds at least one of these"),
@@ -122,15 +123,34 @@ def columns(flag: str, help: str) -> Callable[[F], F]:
     return click.option(flag, multiple=True, metavar="COLUMN", help=f"{help}; repeatable.")
 
 
-by = columns("--by", help="Each value is a segment, mined on its own")
+def column_or_expression(text: str) -> str | dict[str, str]:
+    name, equals, sql = map(str.strip, text.partition("="))
+    return {name: sql} if name and equals and sql else text
+
+
+def expressions(flag: str, help: str) -> Callable[[F], F]:
+    return click.option(
+        flag,
+        multiple=True,
+        type=column_or_expression,
+        metavar="COLUMN|NAME=SQL",
+        help=f"{help}; repeatable.",
+    )
+
+
+by = expressions("--by", help="Each value is a segment, mined on its own")
 levels = columns("--levels", help="An item's ancestors, the nearest first")
 label = click.option("--label", metavar="COLUMN", help="A readable name for each item.")
+customer = click.option("--customer", metavar="COLUMN", help="Whose basket it is.")
+across = click.option("--across", metavar="COLUMN", help="The two sides share no value of this.")
 features = group(
     by,
+    customer,
     label,
-    columns("--values", help="Numbers to sum for each rule"),
+    expressions("--values", help="Numbers to sum for each rule"),
     levels,
-    click.option("--across", metavar="COLUMN", help="A rule's sides share no value of this."),
+    across,
+    click.option("--target", metavar="COLUMN", help="The attribute that the rules explain."),
 )
 memory_limit = click.option(
     "--memory-limit", metavar="SIZE", help="Such as 2GB. Default: 80% of RAM."
@@ -173,4 +193,8 @@ applying = group(
     click.argument("name"), database(required=True), memory_limit, running, output, order
 )
 other_data = group(click.argument("source"), reading, by, levels)
+offering = group(
+    click.option("--n", "-n", type=int, help="Items for each basket. Default: 5."),
+    click.option("--min-lift", type=float, help="Offer only by rules above it. Default: 1."),
+)
 same_data = click.option("--source", help="The data that was mined. Default: as recorded.")

@@ -17,7 +17,7 @@ import pyarrow as pa
 from sqlmine.api.handle import Handle
 from sqlmine.api.profiling import Profile
 from sqlmine.errors import UsageError
-from sqlmine.output.display import brief, cell, is_number
+from sqlmine.output.display import brief, brief_highlights, cell, highlights_title, is_number
 from sqlmine.output.export import check_target
 from sqlmine.runtime.folders import temporary_folder
 from sqlmine.sources.inputs import check_not_input
@@ -81,19 +81,26 @@ class Printer:
 
     def show(self, rows: Handle, where: str | None = None) -> None:
         n = self.table_rows if self.as_table else self.top
-        chosen = rows.top(n, self.order_by, where)
+        by_sum = str(self.order_by).lower().endswith("_sum") and "rule" in rows.columns
+        chosen = rows.top(n, self.order_by, where, bundles=self.as_table and by_sum)
+        if not self.as_table:
+            self.write(chosen)
+            return
+        ordered = [name for name in rows.columns if name.lower() == str(self.order_by).lower()]
+        print_table(chosen.to_arrow(), [*brief(rows.columns), *ordered])
+
+    def write(self, rows: Handle) -> None:
+        """To the output file, or to standard output as CSV or JSON."""
         if self.output:
-            chosen.write(self.output, self.format)
-        elif self.as_table:
-            print_table(chosen.to_arrow(), [*brief(rows.columns), str(self.order_by).lower()])
-        else:
-            with temporary_folder() as folder:
-                path = folder / "rows"
-                chosen.write(path, self.format)
-                with path.open(encoding="utf-8", newline="") as file:
-                    for block in iter(partial(file.read, 1 << 20), ""):
-                        sys.stdout.buffer.write(printable(block).encode())
-                sys.stdout.buffer.flush()
+            rows.write(self.output, self.format)
+            return
+        with temporary_folder() as folder:
+            path = folder / "rows"
+            rows.write(path, self.format)
+            with path.open(encoding="utf-8", newline="") as file:
+                for block in iter(partial(file.read, 1 << 20), ""):
+                    sys.stdout.buffer.write(printable(block).encode())
+            sys.stdout.buffer.flush()
 
 
 def print_profile(profile: Profile, format: str) -> None:
@@ -110,16 +117,10 @@ def print_profile(profile: Profile, format: str) -> None:
         print_table(table, table.column_names)
 
 
-def print_highlights(highlights: pa.Table) -> None:
-    if not highlights.num_rows:
-        return
-    shown = [name for name in brief(highlights.column_names) if name != "adjusted_p_value"]
-    if highlights["significant"][0].as_py():
-        tell("Highlights: significant rules that beat their simpler forms, by lift.")
-        print_table(highlights, shown)
-    else:
-        tell("No rule is significant: chance could explain each. Those of highest leverage:")
-        print_table(highlights, [*shown, "leverage"])
+def print_highlights(highlights: pa.Table, with_base_rate: bool) -> None:
+    if highlights.num_rows:
+        tell(f"{highlights_title(highlights)}:")
+        print_table(highlights, brief_highlights(highlights, with_base_rate))
 
 
 def print_table(rows: pa.Table, wanted: list[str]) -> None:

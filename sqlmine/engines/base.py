@@ -230,8 +230,17 @@ class Engine(Dialect, Reader):
         """A block whose changes to a stored result happen all or none, and one run at a time."""
 
     @abstractmethod
-    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
-        """Create or replace these tables and views, and mark them as ours."""
+    def publish(
+        self,
+        schema: Schema,
+        tables: Mapping[str, str],
+        views: Mapping[str, str],
+        indexes: Mapping[str, str],
+    ) -> None:
+        """Create or replace these tables and views, and mark them as ours.
+
+        `indexes` names a column of some tables, by which their rows will be looked up.
+        """
 
     def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
         for name, kind in kinds.items():

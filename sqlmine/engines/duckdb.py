@@ -221,7 +221,13 @@ class DuckDB(Engine):
         found = self.rows("select path from duckdb_databases() where path is not null")
         return [row["path"] for row in found]
 
-    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
+    def publish(
+        self,
+        schema: Schema,
+        tables: Mapping[str, str],
+        views: Mapping[str, str],
+        indexes: Mapping[str, str],
+    ) -> None:
         tables, views = self._by_full_name(schema, tables), self._by_full_name(schema, views)
         self.rows(self.render("engines/duckdb/publish", tables=tables, views=views, comment=OWNED))
 

@@ -174,6 +174,9 @@ class Workspace(Steps):
         yield keep
         self.drop(*set(self._scratch) - earlier - set(map(str, keep)))
 
+    def owns(self, relation: str) -> bool:
+        return relation in self._scratch
+
     def hand_over(self, *tables: Table) -> list[str]:
         """Give up these tables to a new owner, who must drop them."""
         names = list(dict.fromkeys(map(str, tables)))

@@ -9,6 +9,7 @@ from sqlmine.baskets.numbering import Baskets
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.errors import BadValue, SqlmineError
+from sqlmine.features.labels import with_ids_for_labels
 from sqlmine.rules.selection import Itemsets, SideCodes
 from sqlmine.sources.lines import Lines
 
@@ -29,23 +30,31 @@ def absent_items(work: Workspace, relation: str, item: Column, texts: list[str])
 
 def checked_items(work: Workspace, lines: Lines, settings: Settings) -> Settings:
     """The same settings, with their items spelled as in the lines."""
+    labels = lines.descriptions if lines.reading.label else None
+    if labels:
+        settings = with_ids_for_labels(work, labels, settings)
     if lines.reading.fold_case and lines.item.kind in ("text", "enum"):
         for name in ("antecedent", "consequent", "exclude"):
             if texts := getattr(settings, name):
                 found = work.rows("features/constraints/folded", lines=lines, texts=texts)
                 kept = {row["text"]: row["item"] for row in found}
                 settings = replace(settings, **{name: list(map(kept.get, texts, texts))})  # type: ignore[arg-type]
-    _check_present(work, lines.relation, lines.item, settings)
+    _check_present(work, lines.relation, lines.item, settings, labels)
     return settings
 
 
-def _check_present(work: Workspace, relation: str, item: Column, settings: Settings) -> None:
+def _check_present(
+    work: Workspace, relation: str, item: Column, settings: Settings, labels: Table | None
+) -> None:
     """Refuse an item that is not in the relation: it is likelier a slip than a question."""
     wanted = [*(settings.antecedent or ()), *(settings.consequent or ())]
     if both := [text for text in settings.exclude or () if text in wanted]:
         raise SqlmineError(f"{both[0]!r} is both excluded and asked for. Leave it out of one.")
     for text in absent_items(work, relation, item, wanted + (settings.exclude or [])):
-        names = [row["name"] for row in work.rows("features/constraints/names", relation=relation)]
+        known = work.rows("features/constraints/names", relation=relation, labels=labels)
+        names = [
+            row[spelling] for spelling in ("label", "name") for row in known if spelling in row
+        ]
         by_case = {name.casefold(): name for name in reversed(names)}
         near = [name for name in by_case if text.casefold() in name][:3]
         near += difflib.get_close_matches(text.casefold(), by_case, 3)
@@ -72,13 +81,13 @@ def in_focus(work: Workspace, lines: Lines, settings: Settings) -> Lines:
     return replace(lines, relation=focused.name, details=())
 
 
-def side_codes(steps: Steps, dictionary: Table, settings: Settings) -> SideCodes:
+def side_codes(steps: Steps, dictionary: Table | str, settings: Settings) -> SideCodes:
     def codes(texts: list[str] | None) -> list[int] | None:
         if not texts:
             return None
         work = steps.live
         assert work, "a script has no antecedent or consequent"
-        [item] = work.engine.columns(f"select item from {dictionary}")
+        [item] = work.engine.columns(f"select item from {dictionary} as items")
         rows = work.rows(
             "features/constraints/codes", dictionary=dictionary, item=item, texts=texts
         )

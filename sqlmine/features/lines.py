@@ -6,6 +6,8 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.features.hierarchy import with_ancestors
 from sqlmine.features.labels import with_descriptions
 from sqlmine.features.segments import with_segment_as_key
+from sqlmine.features.setting_aside import without_baskets
+from sqlmine.features.target import with_known_outcome
 from sqlmine.sources.lines import Lines
 
 
@@ -15,6 +17,8 @@ def with_features(work: Workspace, lines: Lines) -> Lines:
         lines = with_segment_as_key(work, lines)
     if reading.fold_case:
         lines = _with_case_folded(work, lines)
+    if reading.target:
+        lines = with_known_outcome(work, lines, reading.target)
     if reading.max_basket_size:
         lines = _without_large_baskets(work, lines, reading.max_basket_size)
     if reading.levels:
@@ -33,12 +37,5 @@ def _with_case_folded(work: Workspace, lines: Lines) -> Lines:
 
 
 def _without_large_baskets(work: Workspace, lines: Lines, limit: int) -> Lines:
-    large = work.store("features/basket_size/large_baskets", lines=lines, limit=limit)
-    if not large.rows:
-        return lines
-    kept = work.store("features/basket_size/without_baskets", lines=lines, baskets=large)
-    rows = large.rows
-    if not lines.row_per_basket:
-        rows = work.row("features/basket_size/lines_of", baskets=large)["n"]
-    note = f"{large.rows:,} baskets of more than {limit:,} items were left out."
-    return replace(lines, relation=kept.name, notes=[*lines.notes, note], rows_too_large=rows)
+    large = work.store("features/setting_aside/large_baskets", lines=lines, limit=limit)
+    return without_baskets(work, lines, large, f"of more than {limit:,} items")

@@ -10,26 +10,52 @@ _DETAILS = re.compile(
     r"(antecedent|consequent)_count(_a|_b)?|consequent|antecedent|size|leverage|conviction|jaccard"
     r"|cosine|kulczynski|imbalance|certainty|zhang|odds_ratio|phi|kappa|chi_squared|improvement"
     r"|p_value|significant|baskets|mined_support|(support|lift|in)_[ab]"
+    r"|base_rate|top_customer_share"
 )
 _NUMBERS = {
     r"min_support": "{:g}",
-    r"(min_)?count(_a|_b)?": "{:,}",
+    r"(min_)?count(_a|_b)?|customers|baskets|items_offered": "{:,}",
     r"(mined_)?support": "{:.2%}",
-    r"(mined_)?confidence(_a|_b)?": "{:.1%}",
+    r"(mined_)?confidence(_a|_b)?|base_rate|hit_rate|served|top_customer_share": "{:.1%}",
     r"difference": "{:+.1%}",
-    r"(mined_)?lift": "{:.2f}",
-    r".*_sum": "{:,.2f}",
+    r"(mined_|adjusted_)?lift": "{:.2f}",
+    r"expected_count": "{:,.1f}",
+    r".*_(sum|consequent|excess)": "{:,.2f}",
 }
 _STAND_INS = {"items": "labels", "item": "label", "related_item": "related_label"}
 
 
 def brief(columns: list[str]) -> list[str]:
     """Names in place of ids, a rule's text in place of its sides, and the main measures."""
-    if "format_version" in columns:
+    if "format_version" in columns or "hit_rate" in columns:
         return columns
-    stand_ins = _STAND_INS | ({} if "rank" in columns else {"antecedent": "rule"})
+    stand_ins = _STAND_INS | ({} if "item" in columns else {"antecedent": "rule"})
     named = (stand_ins[name] if stand_ins.get(name) in columns else name for name in columns)
     return [name for name in dict.fromkeys(named) if not _DETAILS.fullmatch(name)]
+
+
+def brief_highlights(highlights: pa.Table, with_base_rate: bool) -> list[str]:
+    """With the adjusted lift only where it says something new."""
+    lifts, adjusted = (highlights[name].to_pylist() for name in ("lift", "adjusted_lift"))
+    hidden = {"expected_count", "adjusted_p_value", "adjusted_lift"}
+    names = [name for name in brief(highlights.column_names) if name not in hidden]
+    if adjusted != lifts and None not in adjusted:
+        names.insert(names.index("lift") + 1, "adjusted_lift")
+    if with_base_rate:
+        names.insert(names.index("lift"), "base_rate")
+    return names if _are_significant(highlights) else [*names, "leverage"]
+
+
+def highlights_title(highlights: pa.Table) -> str:
+    if _are_significant(highlights):
+        return (
+            "Highlights: significant rules that beat their simpler forms, the most evidence first"
+        )
+    return "No rule is significant: chance could explain each. Those of highest leverage"
+
+
+def _are_significant(highlights: pa.Table) -> bool:
+    return any(highlights["significant"].to_pylist())
 
 
 def html_table(rows: pa.Table, total: int) -> str:

@@ -86,7 +86,7 @@ def _segments_at_fault(search: Search, segments: Table) -> str:
 def _fits_alone(search: Search, segment: Row, most: int) -> bool:
     work = search.work
     trial = replace(
-        search.given,
+        search.settings,
         top_k=None,
         min_support=None,
         min_count=segment["min_count"],

@@ -1,6 +1,5 @@
 """Other rules from stored itemsets, where those are enough."""
 
-from dataclasses import replace
 from typing import TypedDict
 
 from sqlmine.arguments.checks import check_keywords
@@ -10,10 +9,12 @@ from sqlmine.engines.base import Row
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.features.constraints import absent_items
+from sqlmine.features.labels import with_ids_for_labels
 from sqlmine.features.segments import with_new_thresholds
+from sqlmine.pipeline.tallies import Tallies
 from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.results.contents import Contents
-from sqlmine.results.summary import now
+from sqlmine.results.summary import FORMAT_VERSION, now
 from sqlmine.rules.selection import Itemsets, Selection
 from sqlmine.runtime.messages import message
 
@@ -24,6 +25,7 @@ class RuleSettings(TypedDict, total=False):
     top_k: int | None
     min_confidence: float
     min_lift: float | None
+    min_customers: int | None
     max_size: int | None
     max_antecedent: int | None
     max_consequent: int | None
@@ -42,6 +44,10 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
     settings = Settings.from_summary(
         {**stored, "top_k": None, **threshold, **changes, "rules": True}
     )
+    if settings.min_customers and not features.customer:
+        raise _mine_again(message("`customer`, to count the customers of each rule"))
+    if features.label:
+        settings = with_ids_for_labels(work, parts.items, settings)
     counts = (
         _thresholds(work, result, settings)
         if given
@@ -52,7 +58,9 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
 
     # Copies, so that the new result outlives a drop or a replace of this one.
     dictionary = work.store_copy("dictionary", parts.items)
-    copied = ", ".join(["codes", "count", *features.value_columns])
+    copied = ", ".join(
+        ["codes", "count", *features.itemset_sum_columns, *features.customer_columns]
+    )
     itemsets = work.store_select(
         "itemsets",
         f"select {copied} from {parts.itemsets} as itemsets where count >= {min(counts)}",
@@ -66,22 +74,19 @@ def derive(work: Workspace, result: Contents, changes: RuleSettings) -> tuple[Se
         added = [text for text in getattr(settings, name) or () if text not in (stored[name] or ())]
         for text in absent_items(work, dictionary.name, item, added):
             raise _mine_again(f"itemsets with {text!r}, which is not among the frequent items")
-    chosen = to_rules(work, found, stored["baskets"], settings)
+    tallies = Tallies.as_stored(work, features)
+    chosen = to_rules(work, found, stored["baskets"], settings, tallies)
     if not given:
         _check_not_among_ties(work, result, chosen, settings)
-    if features.sums:
-        sums = work.store(
-            "features/values/stored_sums", chosen=chosen, columns=features.value_columns
-        )
-        chosen = replace(chosen, sums=sums, tables=[*chosen.tables, sums])
     summary = {
         **stored,
         **settings.as_summary(),
+        "format_version": FORMAT_VERSION,
         "created_at": now(),
         "notes": stored["source_notes"],
     }
     summary |= {"min_count": chosen.found.min_count, "complete_from": chosen.complete_from}
-    return chosen, summary
+    return tallies.with_all(chosen), summary
 
 
 def _thresholds(work: Workspace, result: Contents, settings: Settings) -> list[int]:

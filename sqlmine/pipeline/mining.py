@@ -8,15 +8,16 @@ from sqlmine.arguments.settings import Settings
 from sqlmine.engines.workspace import Workspace
 from sqlmine.features.constraints import checked_items, without_excluded
 from sqlmine.features.lines import with_features
-from sqlmine.features.values import with_sums
+from sqlmine.features.target import asking_for_target
 from sqlmine.pipeline.advice import advising
+from sqlmine.pipeline.keeping import keep_result, lines_to_keep
 from sqlmine.pipeline.search import Search, start_search
 from sqlmine.pipeline.segments import top_k_of_each_segment
 from sqlmine.pipeline.summarizing import summarize
-from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.pipeline.top_k import top_k
+from sqlmine.results.columns import check_names
 from sqlmine.results.storage import StoredResult
-from sqlmine.results.tables import ResultTables, keep_result
+from sqlmine.results.tables import ResultTables
 from sqlmine.sources import read_lines
 
 
@@ -31,17 +32,16 @@ def run(
     with read_and_count(work, source, reading, settings) as search:
         with advising(search):
             if not search.goes_in_rounds:
-                itemsets = search.frequent_itemsets()
-                chosen = to_rules(work, itemsets, search.census.baskets, search.settings)
+                chosen = search.rules_from(search.frequent_itemsets())
             elif search.segments:
                 chosen = top_k_of_each_segment(search)
             else:
                 chosen = top_k(search)
-        if search.baskets and reading.values:
-            chosen = with_sums(work, chosen, search.baskets, settings.kind)
+        chosen = search.tallies.with_all(chosen)
         summary = summarize(search, chosen)
+        lines = lines_to_keep(work, search.lines) if settings.rules else None
     warning = None if chosen.found.table.rows else summary["notes"][0]
-    return keep_result(work, chosen, summary, stored, source), warning
+    return keep_result(work, chosen, summary, stored, lines, source), warning
 
 
 @contextmanager
@@ -50,8 +50,10 @@ def read_and_count(
 ) -> Iterator[Search]:
     """The steps up to the baskets. Within the block, all statements see one state of the source."""
     lines = read_lines(work, source, reading)
+    check_names(lines.reading.features)
     lines = with_features(work, lines)
     settings = checked_items(work, lines, settings)
+    settings = asking_for_target(lines, settings)
     lines = without_excluded(work, lines, settings)
     with start_search(work, lines, settings) as search:
         yield search

@@ -18,10 +18,11 @@ from sqlmine.miners import apriori
 from sqlmine.pipeline.summarizing import Outcome, summary_row
 from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.results.columns import BY_VIEW
-from sqlmine.results.parts import parts_to_store
+from sqlmine.results.parts import parts_of, with_improvement
 from sqlmine.results.storage import (
     EMPTY_SOURCE,
     RESULT,
+    SCRIPTED,
     split_result_name,
     table_name,
     view_name,
@@ -63,8 +64,8 @@ def write_script(sql: Dialect, source: str, reading: Reading, settings: Settings
     script = _Script(sql, prefix)
     copy = copy_unseen(script, source, reading)
     chosen, summary = _mine(script, copy, source, reading, settings)
-    parts = parts_to_store(script, chosen, summary)._asdict()
-    tables, views = RESULT.definitions(sql, qualifiers, prefix, parts, reading.features)
+    parts, _ = with_improvement(script, chosen, parts_of(script, chosen, summary))
+    tables, views = SCRIPTED.definitions(sql, qualifiers, prefix, parts._asdict(), reading.features)
 
     def qualified(name: str) -> str:
         return sql.identifier(*qualifiers, name)
@@ -80,6 +81,8 @@ def write_script(sql: Dialect, source: str, reading: Reading, settings: Settings
         tables={qualified(name): select for name, select in tables.items()},
         views={qualified(name): select for name, select in views.items()},
         view_columns={qualified(view_name(prefix, view)): BY_VIEW[view] for view in RESULT.views},
+        highlights=qualified(view_name(prefix, "highlights")),
+        picks=qualified(table_name(prefix, "picks")),
         comment=OWNED,
         run=qualified(table_name(prefix, "run")),
         distinct_items=summary["distinct_items"],

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from sqlmine.arguments.settings import DEFAULT_MIN_COUNT, DEFAULT_TOP_K, MAX_RESULTS, Settings
+from sqlmine.arguments.settings import MAX_RESULTS, Settings
 from sqlmine.baskets.census import Census, Extent, measure_extent
 from sqlmine.baskets.dictionary import Encoded, encode
 from sqlmine.baskets.numbering import CountedBaskets, count_baskets
@@ -20,7 +20,9 @@ from sqlmine.miners.auto import Choice
 from sqlmine.miners.contract import CodedItemsets, Goal, Route
 from sqlmine.miners.dictionary_route import DictionaryRoute
 from sqlmine.pipeline.effort import Effort
-from sqlmine.rules.selection import Itemsets
+from sqlmine.pipeline.tallies import Tallies
+from sqlmine.pipeline.to_rules import to_rules
+from sqlmine.rules.selection import Itemsets, Selection
 from sqlmine.sources.lines import Lines, stabilized
 
 _LOWER_GUESS_BY = 4
@@ -32,6 +34,7 @@ class Search:
 
     work: Workspace
     given: Settings
+    settings: Settings  # the same, with the default search filled in
     lines: Lines
     mined_lines: Lines  # with `antecedent` or `consequent`, only the baskets that hold such items
     route: Route  # over the mined lines
@@ -41,11 +44,9 @@ class Search:
     segments: Table | None  # a row for each, with its N and its threshold
     floor: int  # the lowest count that is frequent, in any segment
 
-    @cached_property
-    def settings(self) -> Settings:
-        return (
-            replace(self.given, top_k=DEFAULT_TOP_K) if self.given.is_default_search else self.given
-        )
+    @property
+    def tallies(self) -> Tallies:
+        return Tallies.from_baskets(self.work, self.baskets, self.settings.kind)
 
     @property
     def goes_in_rounds(self) -> bool:
@@ -63,6 +64,9 @@ class Search:
             with suppress(TooManyResults):
                 return self.mine(goal)
         return self.mine(goal._replace(kind=settings.kind, max_size=None))
+
+    def rules_from(self, found: Itemsets, most: int | None = None) -> Selection:
+        return to_rules(self.work, found, self.census.baskets, self.settings, self.tallies, most)
 
     def commonest(self, keep: int, above_floor: int = 0) -> CodedItemsets:
         """All itemsets, down to a count that fewer than `keep` of two items or more reach."""
@@ -118,9 +122,16 @@ class Search:
 
 
 @contextmanager
-def start_search(work: Workspace, lines: Lines, given: Settings) -> Iterator[Search]:
-    """Count the baskets. Within the block, all statements see one state of the lines."""
-    least = Settings(min_count=DEFAULT_MIN_COUNT) if given.is_default_search else given
+def start_search(
+    work: Workspace, lines: Lines, given: Settings, settings: Settings | None = None
+) -> Iterator[Search]:
+    """Count the baskets. Within the block, all statements see one state of the lines.
+
+    A search of one segment gets the `settings` of the search that it is part of.
+    """
+    if not settings:
+        count = lines.segments.rows if lines.segments else 1
+        settings = given.with_default_search(count) if given.is_default_search else given
     mined_lines, baskets, segments = lines, None, None
     if given.antecedent or given.consequent:
         lines = stabilized(work, lines)
@@ -128,11 +139,12 @@ def start_search(work: Workspace, lines: Lines, given: Settings) -> Iterator[Sea
         mined_lines = in_focus(work, lines, given)
 
     with _one_state(work, mined_lines, given.algorithm) as (steady, extent, choice):
+        lines = steady if lines is mined_lines else lines
         route = _integer_route(work, steady, extent, choice)
         if not route:
             mined_baskets = count_baskets(work, steady, extent)
             baskets = baskets or mined_baskets
-            segments = segments_with_thresholds(work, baskets, least) if lines.segments else None
+            segments = segments_with_thresholds(work, baskets, given) if lines.segments else None
 
             def encode_with_features(min_count: int) -> Encoded:
                 return with_excluded_pairs(
@@ -144,10 +156,10 @@ def start_search(work: Workspace, lines: Lines, given: Settings) -> Iterator[Sea
         if lines.if_single_items and set(census.sizes) == {1}:
             raise lines.if_single_items
         floor = (
-            lowest_threshold(work, segments) if segments else threshold(work, census.baskets, least)
+            lowest_threshold(work, segments) if segments else threshold(work, census.baskets, given)
         )
         yield Search(
-            work, given, lines, mined_lines, route, choice, census, baskets, segments, floor
+            work, given, settings, lines, steady, route, choice, census, baskets, segments, floor
         )
 
 
@@ -169,8 +181,8 @@ def _one_state(
 
 
 def _integer_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice) -> Route | None:
-    # Summing values takes the baskets in SQL.
-    if choice.algorithm == "apriori" or work.engine.runs_python or lines.reading.values:
+    needs_baskets_in_sql = lines.reading.values or lines.reading.customer
+    if choice.algorithm == "apriori" or work.engine.runs_python or needs_baskets_in_sql:
         return None
     from sqlmine.miners.fpgrowth import integers
 

@@ -8,7 +8,6 @@ from sqlmine.features.segments import lines_of_segment, segment_name, with_new_t
 from sqlmine.miners.contract import CodedItemsets
 from sqlmine.pipeline.effort import GaveUp
 from sqlmine.pipeline.search import Search, start_search
-from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.pipeline.top_k import top_k
 from sqlmine.rules.selection import Selection
 from sqlmine.runtime.messages import joined
@@ -51,12 +50,12 @@ def top_k_of_each_segment(search: Search) -> Selection:
             found.min_count, found.kind, bool(chosen.cut_short), chosen.notes
         )
     if not (dictionary and itemsets):  # the source has no rows
-        return to_rules(work, search.frequent_itemsets(), search.census.baskets, search.settings)
+        return search.rules_from(search.frequent_itemsets())
 
     merged = search.with_features(CodedItemsets(itemsets, search.floor, dictionary))
     counts = {segment: outcome.min_count for segment, outcome in outcomes.items()}
     merged = with_new_thresholds(work, merged, segments, counts)
-    chosen = to_rules(work, merged, search.census.baskets, search.settings)
+    chosen = search.rules_from(merged)
     notes = next((outcome.notes for outcome in outcomes.values() if outcome.notes), [])
     has_subsets = all(outcome.kind == "frequent" for outcome in outcomes.values())
     return replace(
@@ -69,7 +68,7 @@ def top_k_of_each_segment(search: Search) -> Selection:
 
 def _top_k_of(search: Search, segment: Row) -> Selection:
     lines = lines_of_segment(search.work, search.lines, segment["segment"])
-    with start_search(search.work, lines, search.given) as alone:
+    with start_search(search.work, lines, search.given, search.settings) as alone:
         try:
             return top_k(alone)
         except GaveUp as refusal:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlmine.arguments.settings import DEFAULT_MIN_COUNT, DEFAULT_TOP_K, Settings
+from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.census import Census
 from sqlmine.engines.base import Row
 from sqlmine.engines.quoting import Number, Sql
 from sqlmine.pipeline.search import Search
 from sqlmine.results.summary import FORMAT_VERSION, now
 from sqlmine.rules.selection import Selection
-from sqlmine.runtime.messages import message
+from sqlmine.runtime.messages import keywords, message
 from sqlmine.sources.lines import Lines
 
 
@@ -41,7 +41,9 @@ def summary_row(settings: Settings, lines: Lines, outcome: Outcome) -> Row:
 def summarize(search: Search, chosen: Selection) -> Row:
     census, lines, found = search.census, search.lines, chosen.found
     notes = [] if found.table.rows else [_nothing_frequent(search, found.min_count)]
-    notes += [_default_search(search)] if search.given.is_default_search else []
+    notes += [_default_search(search, found.min_count)] if search.given.is_default_search else []
+    if lines.likely_customer and search.settings.rules:
+        notes.append(suggest_customer(lines.likely_customer))
     of_the_source = source_notes(search)
     rows = census.baskets if lines.row_per_basket else census.rows // lines.copies
     outcome = Outcome(
@@ -51,8 +53,8 @@ def summarize(search: Search, chosen: Selection) -> Row:
         complete_from=chosen.complete_from,
         created_at=now(),
         distinct_items=census.items,
-        rows_read=rows + lines.rows_too_large,
-        rows_left_out=_rows_without_key(census, lines) + lines.rows_too_large,
+        rows_read=rows + lines.rows_set_aside,
+        rows_left_out=_rows_without_key(census, lines) + lines.rows_set_aside,
         notes=[*notes, *chosen.notes, *of_the_source],
         source_notes=of_the_source,
     )
@@ -67,14 +69,25 @@ def _rows_without_key(census: Census, lines: Lines) -> int:
     return (census.rows - census.lines) // lines.copies
 
 
-def _default_search(search: Search) -> str:
+def suggest_customer(column: str) -> str:
     return message(
-        "No threshold was given, so these are the {k:,} commonest {what}{of_each}, or all that "
-        "are in {floor} baskets or more. Set `top_k` or `min_support` for others.",
-        k=DEFAULT_TOP_K,
-        what="rules" if search.settings.rules else "itemsets",
-        of_each=" of each segment" if search.segments else "",
-        floor=DEFAULT_MIN_COUNT,
+        "A few loyal shoppers can make a rule. With {call}, they count only once.",
+        call=keywords(customer=column),
+    )
+
+
+def _default_search(search: Search, count_reached: int) -> str:
+    settings, floor = search.settings, search.floor
+    what = f"rules of up to {settings.max_size} items" if settings.rules else "itemsets"
+    if search.segments:
+        found = f"the commonest {what}, up to {settings.top_k:,} for each segment"
+    elif count_reached > floor:
+        found = f"the {settings.top_k:,} commonest {what}"
+    else:
+        found = f"the {what} that are in {floor} baskets or more"
+    return message(
+        "No threshold was given, so these are {found}. Set `min_support` or `top_k` for others.",
+        found=found,
     )
 
 

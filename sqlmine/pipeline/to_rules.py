@@ -7,19 +7,35 @@ from sqlmine.engines.quoting import Number
 from sqlmine.engines.workspace import Steps, Workspace
 from sqlmine.features.constraints import side_codes
 from sqlmine.features.segments import with_new_thresholds
+from sqlmine.pipeline.tallies import Tallies
 from sqlmine.rules.growing import make_rules
 from sqlmine.rules.keeping import keep_itemsets
 from sqlmine.rules.selection import Itemsets, Selection
 
 
 def to_rules(
-    work: Steps, found: Itemsets, baskets: Number, settings: Settings, most_rules: int | None = None
+    work: Steps,
+    found: Itemsets,
+    baskets: Number,
+    settings: Settings,
+    tallies: Tallies | None = None,
+    most_rules: int | None = None,
 ) -> Selection:
     """`most_rules` bounds the rules that are made on the way, before any filter but confidence."""
     sides = side_codes(work, found.dictionary, settings)
     chosen = keep_itemsets(work, found, baskets, settings, sides)
     if settings.rules:
         chosen = make_rules(work, chosen, settings, sides, most_rules)
+    if settings.min_customers:
+        assert tallies, "a script has no customers"
+        chosen = tallies.with_customers(chosen)
+        rules = work.engine.subquery(
+            "features/customers/enough",
+            rules=chosen.rules,
+            customers=chosen.customers,
+            least=settings.min_customers,
+        )
+        chosen = replace(chosen, rules=rules)
     if settings.top_k:
         assert work.live, "a script has no top_k"
         chosen = _keep_commonest(work.live, chosen, settings.top_k)

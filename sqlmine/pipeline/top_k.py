@@ -1,16 +1,17 @@
 """top_k: mines more and more of the commonest itemsets, until they give k rules."""
 
 import itertools
+import math
 from contextlib import suppress
 from dataclasses import replace
 
 from sqlmine.errors import TooManyResults
 from sqlmine.pipeline.effort import Effort, gave_up
 from sqlmine.pipeline.search import Search
-from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.rules.selection import Itemsets, Selection
 
 _FIRST_ROUND = 3000  # itemsets at most: on dense data each gives dozens of rules
+_SMALL_ITEMSETS = 3  # those of up to so many items give only a few rules each
 _MANY_TIES = 4000
 _MARGIN = 1.5  # a round aims at so many times the itemsets that seem to be needed
 _LEAST_GROWTH, _MOST_GROWTH = 2, 16  # from one round to the next
@@ -20,7 +21,10 @@ def top_k(search: Search) -> Selection:
     work, settings, effort = search.work, search.settings, Effort.allowed_by(search.settings)
     k = settings.top_k
     assert k
-    keep = min(2 * k + 100, _FIRST_ROUND) if settings.rules else 2 * k
+    keep = 2 * k
+    if settings.rules:
+        has_few_splits = (settings.max_size or math.inf) <= _SMALL_ITEMSETS
+        keep = min(2 * k + 100, max(k, _FIRST_ROUND) if has_few_splits else _FIRST_ROUND)
     above, so_far = None, 0  # the itemsets of the round before, and how many of the k they gave
     with suppress(TooManyResults):
         while True:
@@ -44,26 +48,22 @@ def top_k(search: Search) -> Selection:
             growth = min(max(_MARGIN * k / (so_far + 1), _LEAST_GROWTH), _MOST_GROWTH)
             keep = min(int(max(keep, above.table.rows) * growth), effort.itemsets)
     if settings.has_threshold:  # it says how far to go, so only max_results stops the run
-        return _rules(search, search.frequent_itemsets())
+        return search.rules_from(search.frequent_itemsets())
     if above and effort.itemsets == settings.max_results:
         raise search.goal(above.min_count - 1).refusal()
     raise gave_up(settings, search.route.census, so_far, above.min_count if above else None)
 
 
-def _rules(search: Search, found: Itemsets, most: int | None = None) -> Selection:
-    return to_rules(search.work, found, search.census.baskets, search.settings, most)
-
-
 def _within_effort(search: Search, found: Itemsets, effort: Effort) -> Selection:
     """From all these itemsets or, if their rules are too many, from the commonest of them."""
     try:
-        return _rules(search, found, effort.rules)
+        return search.rules_from(found, effort.rules)
     except TooManyResults:
         histogram = search.work.rows("pipeline/histogram", found=found)
         fitting = [row["count"] for row in histogram if row["rules"] <= effort.rules]
         if not fitting:
             raise
-    return _rules(search, found._replace(min_count=fitting[-1]), effort.rules)
+    return search.rules_from(found._replace(min_count=fitting[-1]), effort.rules)
 
 
 def _through_ties(search: Search, above: Itemsets, effort: Effort) -> Selection:
@@ -81,7 +81,7 @@ def _through_ties(search: Search, above: Itemsets, effort: Effort) -> Selection:
             break  # there is no larger itemset
         itemsets = tied.table.rows
         both = search.work.store("pipeline/top_k/with_ties", above=above, tied=tied, count=count)
-        chosen = _rules(search, tied._replace(table=both), effort.rules)
+        chosen = search.rules_from(tied._replace(table=both), effort.rules)
         if chosen.last and chosen.last["chosen"] == settings.top_k and chosen.last["unbeatable"]:
             note = (
                 f"Too many itemsets are in exactly {count:,} baskets to list, so the itemsets "
@@ -93,4 +93,4 @@ def _through_ties(search: Search, above: Itemsets, effort: Effort) -> Selection:
                 notes=[note] if settings.rules else [],
                 cut_short=[1],
             )
-    return _rules(search, search.frequent_itemsets(count, effort.itemsets), effort.rules)
+    return search.rules_from(search.frequent_itemsets(count, effort.itemsets), effort.rules)

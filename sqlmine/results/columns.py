@@ -9,24 +9,26 @@ RULES = """antecedent consequent count antecedent_count consequent_count support
     leverage conviction rule""".split()  # noqa: SIM905
 FURTHER_MEASURES = """jaccard cosine kulczynski imbalance certainty zhang odds_ratio phi kappa
     chi_squared improvement""".split()  # noqa: SIM905
+OF_HIGHLIGHTS = """base_rate expected_count adjusted_lift p_value adjusted_p_value
+    significant""".split()  # noqa: SIM905
 BY_VIEW = {
     "itemsets": ITEMSETS,
     "rules": RULES,
     "measures": RULES + FURTHER_MEASURES,
     "summary": SHOWN,
+    "highlights": ["rank", *RULES, *OF_HIGHLIGHTS],
 }
-_OF_ANSWERS = """labels p_value adjusted_p_value significant rank mined_support mined_confidence
-    mined_lift""".split()  # noqa: SIM905
+_OF_ANSWERS = ["labels", "mined_support", "mined_confidence", "mined_lift"]
 
 
 def check_names(features: Features) -> None:
     """Refuse a column of `by` or `values` that would clash with another."""
     taken = {*_OF_ANSWERS, *(name for names in BY_VIEW.values() for name in names)}
-    for name in (*features.sum_names, *features.by):
+    for name in (*features.measure_names, *features.by):
         if name.lower() in taken:
             raise UsageError(
                 f'The result has a column "{name}" already. Give the source\'s column another '
-                "name, with a SELECT."
+                "name, with a SELECT or a named expression."
             )
         taken.add(name.lower())
 
@@ -39,7 +41,8 @@ def view_to_order(order_by: str | None, has_rules: bool = True) -> str:
 
 
 def check_order(order_by: str | None, features: Features, has_rules: bool = True) -> None:
-    own = [*RULES, *features.sum_names, *FURTHER_MEASURES] if has_rules else [*ITEMSETS, "labels"]
+    of_rules = [*RULES, *features.measure_names, *FURTHER_MEASURES]
+    own = of_rules if has_rules else [*ITEMSETS, "labels"]
     names = [*features.by, *own]
     if order_by and order_by.lower() not in map(str.lower, names):
         raise wrong_value("order_by", f"one of {', '.join(names)}", order_by)

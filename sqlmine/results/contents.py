@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlmine.arguments.features import Features
 from sqlmine.engines.base import Row
+from sqlmine.results.format_1 import upgraded_parts
 from sqlmine.results.parts import Parts
 from sqlmine.results.tables import ResultTables
 from sqlmine.runtime.masking import masked
@@ -16,6 +17,8 @@ class Contents(NamedTuple):
 
     @property
     def parts(self) -> Parts:
+        if self.summary["format_version"] == 1:
+            return upgraded_parts(self.tables.owner.engine, self.tables.parts, self.features)
         return self.tables.parts
 
     @property

@@ -1,14 +1,13 @@
 """The four parts of a result, as relations with the columns of its stored tables."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
 from sqlmine.engines.quoting import Sql
-from sqlmine.engines.workspace import Steps
+from sqlmine.engines.workspace import Steps, Table
 from sqlmine.results.summary import COLUMNS, without_secrets
-from sqlmine.rules.improvement import Measured, with_simpler_confidence
+from sqlmine.rules.improvement import with_simpler_confidence
 from sqlmine.rules.selection import Selection
 
 _OWN_TO_A_SEGMENT = ("baskets", "min_count", "rows_read", "rows_left_out")
@@ -45,23 +44,16 @@ def parts_of(work: Steps, chosen: Selection, summary: Row) -> Parts:
     )
 
 
-def parts_to_store(work: Steps, chosen: Selection, summary: Row) -> Parts:
-    parts = parts_of(work, chosen, summary)
-    return parts._replace(rules=with_improvement(work, chosen, parts.rules).rules)
-
-
-def with_improvement(
-    work: Steps, chosen: Selection, rules: str, further_columns: Sequence[str] = ()
-) -> Measured:
-    """Some or all of the selection's rules, with `simpler_confidence`."""
+def with_improvement(work: Steps, chosen: Selection, parts: Parts) -> tuple[Parts, list[Table]]:
+    """The same parts with `simpler_confidence`, and the further tables that they now read."""
     if not (chosen.rules and chosen.index):
-        return Measured(rules, [])
-    measured = with_simpler_confidence(work, rules, chosen.index, chosen.baskets, further_columns)
-    return measured._replace(rules=_with_features(work, chosen, measured.rules))
+        return parts, []
+    measured = with_simpler_confidence(work, parts.rules, chosen.index, chosen.baskets)
+    return parts._replace(rules=measured.rules), measured.tables
 
 
 def _with_features(work: Steps, chosen: Selection, rows: str, are_itemsets: bool = False) -> str:
-    if not (chosen.found.segments or chosen.sums):
+    if not (chosen.found.segments or chosen.sums or chosen.customers):
         return rows
     return work.engine.subquery(
         "results/with_features", rows=rows, chosen=chosen, are_itemsets=are_itemsets

@@ -19,6 +19,7 @@ _VIEW_TEMPLATES = {
     "rules": "results/views/rules",
     "measures": "results/views/measures",
     "summary": "results/views/summary",
+    "highlights": "results/views/highlights",
     "related": "results/views/related",
 }
 
@@ -29,6 +30,7 @@ class Layout(NamedTuple):
     parts: tuple[str, ...]  # the tables; a name is stored if it has the last one
     views: tuple[str, ...]
     is_filled: str  # a condition on the last table's rows: some source with items went into it
+    indexed: tuple[tuple[str, str], ...] = ()  # a table, and the column that finds its rows
 
     def names(self, prefix: str) -> list[str]:
         """The views, and then the tables that they read."""
@@ -85,12 +87,13 @@ def split_result_name(name: str) -> tuple[list[str], str]:
     return qualifiers, prefix
 
 
-RESULT = Layout(
+SCRIPTED = Layout(
     parts=("items", "itemsets", "rules", "run"),
     views=("itemsets", "rules", "measures", "summary"),
     is_filled="distinct_items > 0",
 )
-RELATED = Layout(parts=("related",), views=("related",), is_filled="true")
+RESULT = SCRIPTED._replace(parts=("picks", *SCRIPTED.parts), views=(*SCRIPTED.views, "highlights"))
+RELATED = Layout(("related",), ("related",), is_filled="true", indexed=(("related", "item"),))
 EMPTY_SOURCE = (
     "The source has no basket with an item, so the stored result was left as it is. Check the "
     "source and the condition, or drop the result first."
@@ -125,13 +128,16 @@ class StoredResult:
     @classmethod
     def find(cls, engine: Engine, name: str, layout: Layout = RESULT) -> Self:
         stored = cls._of(engine, name, layout, replace=False)
-        if table_name(stored.prefix, layout.parts[-1]) not in stored._existing():
+        if not stored.has(layout.parts[-1]):
             names = ", ".join(stored_names(engine, stored.schema, layout)) or "none"
             raise SqlmineError(f'There is no result named "{name}". Stored results: {names}.')
         return stored
 
     def table(self, part: str) -> str:
         return self.engine.qualified(self.schema, table_name(self.prefix, part))
+
+    def has(self, part: str) -> bool:
+        return table_name(self.prefix, part) in self._existing()
 
     def view(self, view: str) -> str:
         return self.engine.qualified(self.schema, view_name(self.prefix, view))
@@ -143,12 +149,13 @@ class StoredResult:
             self._check_free()
             if not has_items and self._is_filled():
                 raise SqlmineError(EMPTY_SOURCE)
-            engine.publish(schema, tables, views)
+            indexes = {table_name(self.prefix, part): by for part, by in self.layout.indexed}
+            engine.publish(schema, tables, views, indexes)
 
     def _is_filled(self) -> bool:
         part = self.layout.parts[-1]
         filled = f"(select * from {self.table(part)} where {self.layout.is_filled})"
-        return table_name(self.prefix, part) in self._existing() and self.engine.count(filled) > 0
+        return self.has(part) and self.engine.count(filled) > 0
 
     def drop(self) -> None:
         self.engine.allow_writing()

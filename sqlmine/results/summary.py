@@ -9,7 +9,7 @@ from sqlmine.sources.lines import Address
 
 _USERS_SQL = ("source", "reread_from", "where")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COLUMNS = {
     "format_version": "integer",
     "source": "text",
@@ -56,6 +56,12 @@ COLUMNS = {
     "notes": "texts",
     "source_notes": "texts",
     "complete_from": "bigint",
+    "customer": "text",
+    "min_customers": "bigint",
+    "target": "text",
+    "expressions": "text",
+    "ranges": "text",
+    "skipped_lines": "bigint",
 }
 
 # What the summary view shows. The others serve later calls on the result.

@@ -1,6 +1,5 @@
 """What `improvement` subtracts from a rule's confidence."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,9 +13,7 @@ class Measured(NamedTuple):
     tables: list[Table]  # what that relation reads, besides the run's own tables
 
 
-def with_simpler_confidence(
-    work: Steps, rules: str, index: Index, baskets: Number, further_columns: Sequence[str] = ()
-) -> Measured:
+def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Number) -> Measured:
     """Add to each rule the best confidence of any rule with a part of its antecedent.
 
     Those rules need not have been found. So go down, listing them an item shorter at a time, and
@@ -49,6 +46,5 @@ def with_simpler_confidence(
         rules=rules,
         levels=best,
         features=index.features,
-        further_columns=further_columns,
     )
     return Measured(measured, best)

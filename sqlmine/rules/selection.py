@@ -40,7 +40,8 @@ class Selection:
     tables: list[Table]  # what the relations read
     index: Index | None = None
     rules: str | None = None
-    sums: Table | None = None  # id, value_1, ...
+    sums: Table | None = None  # id, and Features.itemset_sum_columns
+    customers: Table | None = None  # id, and Features.customer_columns
     last: Row | None = None  # with top_k: how many were chosen, and how the last one stands
     notes: list[str] = field(default_factory=list)
     # The segments in which only the small itemsets of the last count were mined; [1] without by.

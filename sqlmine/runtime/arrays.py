@@ -16,6 +16,13 @@ def as_numpy(column: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
     return view
 
 
+def numbers(table: pa.Table, name: str) -> NDArray[Any]:
+    """A column of signed integers or of doubles that has no NULL."""
+    column = table[name].combine_chunks()
+    kind = "float" if pa.types.is_floating(column.type) else "int"
+    return as_numpy(column, f"{kind}{column.type.bit_width}")
+
+
 def as_arrow(values: NDArray[Any]) -> pa.Array:
     type_ = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(type_, len(values), [None, pa.py_buffer(values)])

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import pyarrow as pa
 
+from sqlmine.arguments.expressions import Expression
 from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Engine
 from sqlmine.engines.connections import is_spark_frame
@@ -51,6 +52,7 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
 
 
 def _lines_of(source: Source, reading: Reading) -> Lines:
+    reading = _preferring_columns(source, reading)
     source = with_nested_fields(source, reading)
     notes = list(source.notes)
     lines = to_lines(source, complete(source, reading))
@@ -60,6 +62,20 @@ def _lines_of(source: Source, reading: Reading) -> Lines:
         source.notes = [*notes, note]
         return to_lines(source, complete(source, replace(reading, item=inferred.label)))
     return lines
+
+
+def _preferring_columns(source: Source, reading: Reading) -> Reading:
+    """The command line takes `a=b` for a named expression, but it may be a column's title."""
+    if not reading.expressions:
+        return reading
+    titles = {title.replace(" ", ""): title for title in source.titles.values()}
+
+    def meant(name: str) -> str:
+        whole = f"{name}={name.sql}" if isinstance(name, Expression) else None
+        return titles.get(whole.replace(" ", ""), name) if whole else name
+
+    by, values = (list(map(meant, names or ())) for names in (reading.by, reading.values))
+    return replace(reading, by=by, values=values)
 
 
 def _in_database(work: Workspace, source: object, reading: Reading) -> Source | None:
@@ -97,7 +113,8 @@ def _outside_database(
     if frame := open_frame(work, source):
         return frame, reading
     if isinstance(source, Iterable):
-        if reading.named_columns or reading.layout not in (None, "lines", "list"):
+        names_columns = reading.named_columns or reading.expressions
+        if names_columns or reading.layout not in (None, "lines", "list"):
             raise UsageError(
                 "An iterable has no columns: each element is a basket. For rows of a table, pass "
                 "a pandas, Polars or Arrow frame."

@@ -19,11 +19,11 @@ def detail_columns(source: Source, reading: Reading) -> dict[str, Column]:
     return {ours: source.column(theirs) for ours, theirs in names.items()}
 
 
-def number_spellings(source: Source, rows: str, values: list[Column]) -> dict[str, str]:
+def number_spellings(source: Source, rows: str, values: dict[str, Column]) -> dict[str, str]:
     """How each column of values that is text spells its numbers."""
-    spellings = {}
-    for column in values:
-        if column.kind == "text" and source.work.engine.reads_files:
+    spellings, names = {}, {column.name for column in source.columns}
+    for title, column in values.items():
+        if column.kind == "text" and source.work.engine.reads_files and column.name in names:
             fit = best_fit(source, rows, column, "number", is_asked=True)
             if fit.misfit is not None:
                 remedy = message("`values` are numbers. Mend it, or name another column.")
@@ -32,8 +32,9 @@ def number_spellings(source: Source, rows: str, values: list[Column]) -> dict[st
         elif column.kind not in ("integer", "number"):
             raise SqlmineError(
                 message(
-                    '`values` are numbers, and "{column.name}" of {source} is {column.type}. '
+                    '`values` are numbers, and "{title}" of {source} is {column.type}. '
                     "Convert it, or name another column.",
+                    title=title,
                     column=column,
                     source=source.description,
                 )

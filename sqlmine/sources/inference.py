@@ -20,7 +20,7 @@ def complete(source: Source, given: Reading) -> Reading:
     if given.layout == "lines":
         return _lines(source, given)
     if not given.item and given.layout in (None, "onehot", "attributes"):
-        wide, layout = Wide(source, given), given.layout
+        wide, layout = Wide(source, given), "attributes" if given.target else given.layout
         if layout is None and not given.detail_columns:
             layout = "onehot" if wide.is_onehot else None
             layout = layout or ("attributes" if not given.basket and wide.is_attributes else None)
@@ -119,6 +119,10 @@ def _basket(source: Source, item: Column) -> list[Column]:
 
 def _with_item_columns(source: Source, wide: Wide, reading: Reading, given: Reading) -> Reading:
     columns = wide.onehot_columns if reading.layout == "onehot" else wide.attribute_columns
+    if reading.target:
+        target = source.column(reading.target)
+        columns = list(dict.fromkeys([*columns, target]))
+        reading = replace(reading, target=source.titles[target])
     if not columns:
         raise SqlmineError(f"{source.description} has no column of items: {source.listing()}.")
     # Titles that are all 0 or 1 suggest a missing header. Other numbers may be items' names.

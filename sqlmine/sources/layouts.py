@@ -1,45 +1,36 @@
 """Each layout, reduced to a row per basket and item."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from sqlmine.arguments.features import numbered
 from sqlmine.arguments.reading import Reading
-from sqlmine.engines.base import Column
-from sqlmine.engines.quoting import union_all
 from sqlmine.errors import SqlmineError
 from sqlmine.runtime.messages import message
-from sqlmine.sources.cell_types import best_fit
+from sqlmine.sources.attributes import read_attributes
 from sqlmine.sources.details import detail_columns, number_spellings
 from sqlmine.sources.frames import FLAG_KINDS
+from sqlmine.sources.keys import Keys
 from sqlmine.sources.lines import Lines, stabilized
 from sqlmine.sources.marks import NO, YES, padding_mark
 from sqlmine.sources.orders import find_continuation, note_returns, quantity_column
-from sqlmine.sources.source import POSITION, Rows, Source, own_columns
-
-
-class Keys(NamedTuple):
-    """The columns that identify a basket. With no basket column, its row's position does."""
-
-    by: list[Column]
-    basket: list[Column]
-
-    @property
-    def columns(self) -> list[Column]:
-        return [*self.by, *self.basket]
-
-    @property
-    def names(self) -> list[str]:
-        return numbered("by", len(self.by)) + numbered("key", len(self.basket) or 1)
+from sqlmine.sources.source import POSITION, Rows, Source, own_columns, plain
+from sqlmine.sources.titles import names_customer
 
 
 def to_lines(source: Source, reading: Reading) -> Lines:
     work = source.work
     by, basket = (list(map(source.column, n)) for n in (reading.by or (), reading.basket_columns))
-    keys = Keys(by, basket or ([POSITION] if reading.where or source.has_positions else []))
-    rows = _LAYOUTS[str(reading.layout)](source, reading, keys)
+    keys = Keys(
+        by,
+        basket or ([POSITION] if reading.where or source.has_positions else []),
+        source.column(reading.customer) if reading.customer else None,
+    )
+    if reading.layout == "attributes":
+        rows, reading = read_attributes(source, reading, keys)
+    else:
+        rows = _LAYOUTS[str(reading.layout)](source, reading, keys)
     columns = work.engine.columns(f"select * from {rows.relation} as lines")
-    item, *details = columns[len(keys.names) :]
+    [item] = (column for column in columns if column.name == "item")
+    details = [column for column in columns[len(keys.names) :] if column != item]
     if item.kind in ("list", "nested"):
         field = message('Name one of their fields, as in `item="{name}.id"`.', name=reading.item)
         raise SqlmineError(
@@ -62,16 +53,28 @@ def to_lines(source: Source, reading: Reading) -> Lines:
         stable=rows.rescannable and not source.in_database,
         details=[column.name for column in details],
         if_single_items=source.if_single_items,
+        likely_customer=None if reading.customer else _likely_customer(source, reading),
     )
     if (
         not rows.rescannable
         or reading.fold_case
         or reading.max_basket_size
         or reading.other_columns
+        or reading.target
     ):
         work.progress.show("Reading the source")
         return stabilized(work, lines)
     return lines
+
+
+def _likely_customer(source: Source, reading: Reading) -> str | None:
+    """A column that is titled like a customer, and that is not what is mined."""
+    is_basket = reading.basket_columns if len(reading.basket_columns) == 1 else []
+    mined = {plain(name) for name in (*is_basket, *reading.item_columns, reading.item or "")}
+    titles = [title for title in source.titles.values() if names_customer(title)]
+    if any(plain(title) in mined for title in titles):
+        return None
+    return next(iter(titles), None)
 
 
 def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
@@ -79,18 +82,21 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
     if item in keys.basket:
         raise SqlmineError(f'"{reading.item}" is both the basket and the item. Name two columns.')
     by_line = [details[name] for name in details if name == "label" or name.startswith("value")]
-    of_orders = [c for c in (*keys.by, *source.mentioned(reading.where)) if c not in by_line]
+    by_line += source.inputs(by_line)
+    segments = [column for column in (*keys.by, *source.inputs(keys.by)) if column in source.titles]
+    of_orders = [c for c in (*segments, *source.mentioned(reading.where)) if c not in by_line]
     source.continuation = find_continuation(source, keys.basket, item, own_columns(of_orders))
     quantity = quantity_column(source, reading.where)
-    others = [*details.values(), *filter(None, [quantity])]
-    rows = source.rows([*keys.columns, item], reading.where, others)
+    others = [*details.values(), *filter(None, [quantity, keys.customer])]
+    rows = source.rows([*keys.by, *keys.basket, item], reading.where, others)
     if quantity:
-        note_returns(source, rows.relation, keys.columns, quantity)
+        note_returns(source, rows.relation, [*keys.by, *keys.basket], quantity)
     if details:  # another database's types are sure only once its rows are here
         loaded = source.work.engine.columns(f"select * from {rows.relation} as source")
         by_name = {column.name: column for column in loaded}
         details = {name: by_name[column.name] for name, column in details.items()}
-    values = [details[name] for name in reading.features.value_columns]
+    features = reading.features
+    values = dict(zip(features.sums, map(details.__getitem__, features.value_columns), strict=True))
     relation = source.work.engine.subquery(
         "sources/layouts/long",
         rows=rows.relation,
@@ -163,37 +169,11 @@ def _onehot(source: Source, reading: Reading, keys: Keys) -> Rows:
     return _exploded(source, arrays, keys)
 
 
-def _attributes(source: Source, reading: Reading, keys: Keys) -> Rows:
-    work, columns = source.work, list(map(source.column, reading.item_columns))
-    rows = source.rows(keys.columns, reading.where, columns)
-    table = work.store("sources/layouts/keyed", rows=rows.relation, keys=keys, columns=columns)
-    selects = []
-    for cell, column in zip(numbered("cell", len(columns)), columns, strict=True):
-        fit = best_fit(source, rows.relation, column, "number") if source.cells_are_text else None
-        spelling = fit.spelling if fit and fit.misfit is None else None
-        has_numbers = spelling or column.kind in ("integer", "number")
-        selects.append(
-            work.engine.render(
-                "sources/layouts/attribute_of_numbers"
-                if has_numbers
-                else "sources/layouts/attribute_of_words",
-                rows=table,
-                keys=keys,
-                cell=cell,
-                prefix=f"{source.titles[column]}=",
-                spelling=spelling,
-                bins=reading.bins,
-            )
-        )
-    return Rows(union_all(selects), rescannable=False)
-
-
 _LAYOUTS: dict[str, Callable[[Source, Reading, Keys], Rows]] = {
     "long": _long,
     "list": _list,
     "lines": _list,
     "onehot": _onehot,
-    "attributes": _attributes,
 }
 
 

@@ -30,13 +30,15 @@ class Lines:
     reading: Reading  # with what was inferred filled in
     notes: list[str]
     stable: bool  # whether it stays the same while others write to the database
-    rows_too_large: int = 0  # rows of the source that max_basket_size left out
+    rows_set_aside: int = 0  # rows of the source that max_basket_size or target left out
     reread: Address = field(default_factory=Address)
-    details: Sequence[str] = ()  # further columns: label, across, value_1, ...
+    details: Sequence[str] = ()  # further columns: customer, label, across, value_1, ...
     segments: Table | None = None  # with these, the first key is the segment
     lineage: Table | None = None  # item, ancestor
     descriptions: Table | None = None  # item, label, across
+    outcomes: Sequence[str] = ()  # the items of the target
     if_single_items: SqlmineError | None = None  # for a run in which no basket has two lines
+    likely_customer: str | None = None  # a column that the caller could name as `customer`
 
     @property
     def columns(self) -> list[str]:

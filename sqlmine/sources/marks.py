@@ -19,6 +19,8 @@ MISSING = (
     "?",
     ".",
 )
+# Of those, the marks that are no value of a target. "none" may well be an outcome.
+NO_OUTCOME = tuple(mark for mark in MISSING if mark not in ("none", "nil", "-"))
 YES = ("true", "t", "yes", "y", "x", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "falsch", "faux", "", *MISSING)
 

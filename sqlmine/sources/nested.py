@@ -1,7 +1,7 @@
 """Fields of structs, and of lists of structs, as columns: `line_items.title`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from sqlmine.arguments.reading import Reading
@@ -16,18 +16,20 @@ _FIELD = re.compile(r"""'[^']*'|"[^"]*"|(\w+(?:\.\w+)+)""")  # outside quotes
 class Unnested(Source):
     """A row for each element of the lists on the way to the item."""
 
-    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
-        return super().rows(
-            needed, None if self.filters_itself else self._as_columns(where), others
-        )
+    def _own_rows(self, needed: list[Column], where: str | None, others: Sequence[Column]) -> Rows:
+        return super()._own_rows(needed, None if self.filters_itself else where, others)
 
-    def _as_columns(self, where: str | None) -> str | None:
-        """The condition on the fields' own columns, whose text can then be read as numbers."""
+    def mentioned(self, where: str | None) -> list[Column]:
+        return super().mentioned(where and self._as_columns(where))
+
+    def _typed(self, rows: Rows, sql: str) -> Iterable[str]:
+        return super()._typed(rows, self._as_columns(sql))
+
+    def _as_columns(self, sql: str) -> str:
+        """The same SQL on the fields' own columns, whose text can then be read as numbers."""
         names = {column.name for column in self.columns}
         quote = self.work.engine.identifier
-        return where and _FIELD.sub(
-            lambda found: quote(found[1]) if found[1] in names else found[0], where
-        )
+        return _FIELD.sub(lambda found: quote(found[1]) if found[1] in names else found[0], sql)
 
 
 def with_nested_fields(source: Source, reading: Reading) -> Source:
@@ -39,7 +41,8 @@ def with_nested_fields(source: Source, reading: Reading) -> Source:
     roots = [source.column(path[0]) for path in paths.values()]
     plain_columns = [source.column(name) for name in reading.named_columns if name not in paths]
     # With no basket named, one may have to be inferred among the other columns.
-    others = source.mentioned(reading.where) if reading.basket else source.columns
+    users_sql = " ".join([reading.where or "", *(named.sql for named in reading.expressions)])
+    others = source.mentioned(users_sql) if reading.basket else source.columns
     kept = own_columns(roots, plain_columns, others)
     relation = source.rows(own_columns(roots), None, kept).relation
     expressions: dict[Path, str] = {(column.name,): sql.identifier(column.name) for column in kept}
@@ -67,7 +70,7 @@ def with_nested_fields(source: Source, reading: Reading) -> Source:
             expressions[inner] = f"({expressions[outer]}).{sql.identifier(inner[-1])}"
         _kind(source, relation, expressions[path], name)
         shown[name] = expressions[path]
-    for name in _FIELD.findall("" if source.in_database else reading.where or ""):
+    for name in _FIELD.findall("" if source.in_database else users_sql):
         *outer_names, field = name.split(".")
         if struct := expressions.get(tuple(outer_names)):
             with suppress(SqlmineError):  # the condition's own error says more

@@ -32,7 +32,8 @@ class Remote(Source):
         self._titles = self._all_titles = self._read_titles()
         self._fetched: dict[tuple[str, ...], str] = {}  # by titles, a relation of numbered columns
         # Where the columns are named, nothing is to be inferred, and their rows are the sample.
-        names = reading.named_columns if reading.item and reading.basket else []
+        all_are_named = reading.item and reading.basket and not reading.expressions
+        names = reading.named_columns if all_are_named else []
         named = {plain(part) for name in names for part in (name, name.partition(".")[0])}
         self._named = tuple(title for title in self._all_titles if plain(title) in named)
 
@@ -76,7 +77,7 @@ class Remote(Source):
             return False
         return True
 
-    def rows(self, needed: list[Column], where: str | None, others: Sequence[Column] = ()) -> Rows:
+    def _own_rows(self, needed: list[Column], where: str | None, others: Sequence[Column]) -> Rows:
         columns = own_columns(needed, others)
         titles = tuple(self.titles[column] for column in columns)
         fetched = self._named if set(titles) <= set(self._named) else titles

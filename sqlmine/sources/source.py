@@ -4,11 +4,12 @@ import difflib
 import glob
 import itertools
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sqlmine.arguments.expressions import Expression
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError, listing
@@ -57,6 +58,7 @@ class Source:
         self.work, self.description, self._rows = work, description, rows
         self._titles = titles
         self.notes: list[str] = []
+        self._computed: dict[Column, Expression] = {}
         self.continuation: Continuation | None = None
         self.if_single_items: SqlmineError | None = None  # to raise if no basket has two items
 
@@ -97,6 +99,22 @@ class Source:
         A row of a text file may stop short of the other columns, but not of the needed ones.
         With a condition, POSITION may be needed too.
         """
+        computed = [column for column in own_columns(needed, others) if column in self._computed]
+        rows = self._own_rows(
+            [column for column in needed if column not in computed],
+            where,
+            [*(column for column in others if column not in computed), *self.inputs(computed)],
+        )
+        for column in computed:
+            rows = self._with_computed(rows, column)
+        return rows
+
+    def inputs(self, columns: Sequence[Column]) -> list[Column]:
+        """The source's own columns that the named expressions among these are computed from."""
+        expressions = (self._computed[column] for column in columns if column in self._computed)
+        return own_columns(*(self.mentioned(expression.sql) for expression in expressions))
+
+    def _own_rows(self, needed: list[Column], where: str | None, others: Sequence[Column]) -> Rows:
         columns = own_columns(needed, others, self.mentioned(where))
         if self.continuation:
             columns = own_columns(columns, self.continuation.keys, self.continuation.spanning)
@@ -124,9 +142,7 @@ class Source:
 
     def _filtered(self, rows: Rows, where: str, with_positions: bool) -> Rows:
         errors = []
-        for condition in (
-            [where] if self.in_database else typed_conditions(self, rows.relation, where)
-        ):
+        for condition in self._typed(rows, where):
             relation = self.work.engine.subquery(
                 "sources/where",
                 rows=rows.relation,
@@ -140,6 +156,26 @@ class Source:
             except DatabaseError as error:
                 errors.append(error)
         raise self.bad_condition(where, errors[0]) from errors[0]
+
+    def _with_computed(self, rows: Rows, column: Column) -> Rows:
+        sql, expression, errors = self.work.engine, self._computed[column], []
+        for typed in self._typed(rows, expression.sql):
+            with_it = partial(
+                sql.subquery, "sources/computed", rows=rows, expression=typed, name=column.name
+            )
+            try:
+                *_, computed = sql.columns(f"select * from {with_it(kind=None)} as source")
+                return Rows(with_it(kind=computed.kind), rescannable=False)
+            except DatabaseError as error:
+                errors.append(error)
+        raise SqlmineError(
+            f'"{expression}" is to be {masked(expression.sql)!r}, which is no expression on '
+            f"{self.description}. {errors[0]}\nIts columns: {self.listing()}."
+        ) from errors[0]
+
+    def _typed(self, rows: Rows, sql: str) -> Iterable[str]:
+        """The user's SQL, in the ways to read it that are worth a try."""
+        return [sql] if self.in_database else typed_conditions(self, rows.relation, sql)
 
     def present_cells(self, columns: list[Column]) -> Rows | None:
         """The lines of one-hot columns, if the source has a quicker way to them than SQL."""
@@ -179,7 +215,12 @@ class Source:
         )
 
     def column(self, name: str) -> Column:
-        """The column of that name, in any letter case."""
+        """The column of that name, in any letter case. For a named expression, a new one."""
+        if isinstance(name, Expression):
+            known = [column for column, other in self._computed.items() if other is name]
+            column = known[0] if known else Column(f"sqlmine_{len(self._computed)}", "", "")
+            self._computed[column] = name
+            return column
         shortened = self.work.engine.shortened(name)
         for spelling, by_title in self._by_title.items():
             found = by_title.get(spelling(name)) or by_title.get(spelling(shortened), [])

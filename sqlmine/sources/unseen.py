@@ -7,7 +7,7 @@ from sqlmine.engines.base import Column
 from sqlmine.engines.quoting import as_query, split_name
 from sqlmine.engines.workspace import Steps, Table
 from sqlmine.runtime.masking import masked
-from sqlmine.sources.layouts import Keys
+from sqlmine.sources.keys import Keys
 from sqlmine.sources.lines import Address, Lines
 
 

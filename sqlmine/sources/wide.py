@@ -26,7 +26,9 @@ class Wide:
 
     def __init__(self, source: Source, reading: Reading) -> None:
         self._source, self._reading = source, reading
-        self.keys = [source.column(name) for name in (*reading.basket_columns, *(reading.by or ()))]
+        names = [*reading.basket_columns, *(reading.by or ()), *filter(None, [reading.customer])]
+        named = list(map(source.column, names))
+        self.keys = [*named, *source.inputs(named)]
         self._given = list(dict.fromkeys(map(source.column, reading.item_columns)))
         self._others = [column for column in source.columns if column not in self.keys]
         self._quantities_of: dict[Column, Quantities] = {}

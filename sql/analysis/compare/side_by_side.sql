@@ -4,6 +4,8 @@ select
     a.antecedent,
     a.consequent,
     a.rule,
+    a.antecedent_id,
+    {{ xor('a.antecedent_id', 'a.consequent_id') }} as itemset_id,
 {% for column in ('count', 'antecedent_count', 'support', 'confidence', 'lift') %}
     a.{{ column }} as {{ column }}_a,
     b.{{ column }} as {{ column }}_b,

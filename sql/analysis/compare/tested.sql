@@ -1,4 +1,17 @@
 -- One row per rule, with the chance that its two confidences differ so much by luck.
-select rules.*, p_value, least(p_value * {{ comparisons }}, 1) as adjusted_p_value
+select
+    antecedent,
+    consequent,
+    rule,
+{% for column in ('count', 'antecedent_count', 'support', 'confidence', 'lift') %}
+    {{ column }}_a,
+    {{ column }}_b,
+{% endfor %}
+    difference,
+    in_a,
+    in_b,
+    item_not_sold,
+    p_value,
+    least(p_value * {{ comparisons }}, 1) as adjusted_p_value
 from {{ rules }} as rules
-join {{ tests }} as tests using ({{ counts | join(', ') }})
+join {{ tests }} as tests using ({{ counts | join(', ') }}, repeats)

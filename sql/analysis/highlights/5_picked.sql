@@ -1,4 +1,28 @@
--- One row per highlight.
-{% for pool, places in picks.items() %}
-select * from {{ pool }} where place in ({{ places | join(', ') }}){{ ' union all' if not loop.last }}
+-- One row per highlight: the rule as it is stored, and how it was judged.
+{% from 'macros/measures.sql' import lift %}
+{% set unknown = cast('null', 'double') %}
+select
+    antecedent, consequent, rule, count, antecedent_count, consequent_count, baskets, antecedent_id, consequent_id,
+{% for column in features.segment_columns[:1] + features.rule_columns %}
+    {{ column }},
 {% endfor %}
+    {{ 'expected_count' if has_baskets else unknown }} as expected_count,
+    {{ 'case when is_adjusted then count / expected_count else %s end' % lift() if has_baskets else unknown }} as adjusted_lift,
+    p_value,
+    adjusted_p_value,
+    adjusted_p_value <= {{ alpha | literal }} as significant,
+    cast(rank as integer) as rank,
+    cast(nullif(place, 0) as integer) as place
+{% if picks %}
+from (
+    select rules.antecedent, rules.consequent, rules.rule, {% for column in features.rule_columns %}rules.{{ column }}, {% endfor %}judged.*
+    from {{ rules }} as rules
+    join (select * from {{ judged }} where candidate in (select candidate from {{ picks }})) as judged
+        on judged.antecedent_id = rules.antecedent_id and judged.consequent_id = rules.consequent_id
+) as rules
+join {{ picks }} as picks on picks.candidate = rules.candidate
+{% else %}
+from {{ rules }} as rules
+cross join (select {{ unknown }} as p_value, {{ unknown }} as adjusted_p_value, 0 as rank, 0 as place) as nothing
+where false
+{% endif %}

@@ -5,9 +5,9 @@ with offered as (
     join {{ offers }} as offers on offers.antecedent_id = matches.id
     group by basket, code
 )
-select basket, cast(rank as integer) as rank, place
+select basket, cast(rank as integer) as rank, code, place
 from (
-    select basket, place, row_number() over (partition by basket order by place asc) as rank
+    select basket, code, place, row_number() over (partition by basket order by place asc) as rank
     from offered
     where not exists (
         select 1 from {{ lines }} as held where held.basket = offered.basket and held.code = offered.code

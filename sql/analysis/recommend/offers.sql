@@ -16,6 +16,7 @@ from (
             {{ explode('codes') }} as code
         from {{ rules }} as rules
         join (select id, codes from {{ itemsets }} as itemsets) as consequents on consequents.id = consequent_id
+        where {{ lift() }} > {{ min_lift | literal }}
     ) as every_rule
 ) as offers
 where choice = 1

@@ -1,4 +1,4 @@
--- One row per basket and item to offer it, with the rule behind that.
+-- One row per basket and item to offer it, with the rule behind that, if any.
 select
 {% for column, name in names.items() %}
     keys.{{ column }} as {{ name | identifier }},
@@ -14,5 +14,5 @@ select
     rule
 from {{ best }} as best
 join {{ keys }} as keys on keys.basket = best.basket
-join {{ offers }} as offers on offers.place = best.place
-join {{ items }} as items on items.code = offers.code
+join {{ items }} as items on items.code = best.code
+left join {{ offers }} as offers on offers.place = best.place

@@ -2,6 +2,4 @@
 select rules.*, p_value, adjusted_p_value
 from {{ rules }} as rules
 join {{ tests }} as tests
-    on {% for column in ('count', 'antecedent_count', 'consequent_count', 'baskets') %}tests.{{ column }} = rules.{{ column }} and {% endfor %}
-
-    tests.size = {{ length('antecedent') }} + {{ length('consequent') }}
+    on {% for column in columns %}{{ ' and ' if not loop.first }}tests.{{ column }} = rules.{{ column }}{% endfor %}

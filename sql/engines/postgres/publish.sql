@@ -27,6 +27,21 @@ do {{ identify | literal }};
 create temp table sqlmine_columns as
 {{ select }}
 with no data;
+{% set extend %}
+declare
+    missing record;
+begin
+    for missing in
+        select attname, format_type(atttypid, atttypmod) as type from pg_attribute
+        where attrelid = 'sqlmine_columns'::regclass and attnum > (select relnatts from pg_class where oid = {{ name | literal }}::regclass)
+        order by attnum
+    loop
+        execute format('alter table %s add %I %s', {{ name | literal }}, missing.attname, missing.type);
+    end loop;
+end
+{%- endset %}
+-- A table of an earlier format lacks the last columns.
+do {{ extend | literal }};
 select {{ fail("'The stored result has other columns or types. Drop it, or choose another name.'") }}
 from pg_attribute
 where attrelid in ({{ name | literal }}::regclass, 'sqlmine_columns'::regclass) and attnum > 0
@@ -35,12 +50,12 @@ having count(*) = 1;
 drop table sqlmine_columns;
 {% endif %}
 delete from {{ name }};
-insert into {{ name }}
+insert into {{ name }}{{ ' (%s)' % columns[name] | map('identifier') | join(', ') if not unchecked }}
 {{ select }};
 analyze {{ name }};
 
 {% endfor %}
-{% for name, select in views.items() if name not in existing %}
+{% for name, select in views.items() %}
 create or replace view {{ name }} as
 {{ select }};
 comment on view {{ name }} is {{ comment | literal }};

@@ -19,4 +19,8 @@ create view if not exists {{ run }} comment {{ comment | literal }} as
 select 0 as distinct_items where false;
 {% endblock %}
 
+{% block drop_picks %}
+drop view if exists {{ picks }};
+{% endblock %}
+
 {% block publish %}{% include 'engines/spark/publish.sql' %}{% endblock %}

@@ -1,4 +1,6 @@
--- One row per item, with what the source's lines say of it.
+-- One row per item, with what the source's lines say of it. A label that several share gets the id.
+{% set id = exact_text(cast('items.item', 'text')) %}
+{% set name = 'coalesce(labels.label, %s)' % id %}
 with seen as (
     select item, {{ columns | join(', ') }}, count(*) as lines
     from {{ lines.relation }} as lines
@@ -8,11 +10,14 @@ with seen as (
 select
     items.item
 {%- if 'label' in columns %},
-    coalesce(labels.label, {{ exact_text(cast('items.item', 'text')) }}) as label
+    case
+        when count(*) over (partition by {{ name }}) = 1 or labels.label is null then {{ name }}
+        else concat(labels.label, ' (', {{ id }}, ')')
+    end as label
 {%- endif %}
-{%- if 'across' in columns %},
-    groups.across
-{%- endif %}
+{%- for column in columns if column != 'label' %},
+    of_{{ column }}.{{ column }}
+{%- endfor %}
 
 from (select distinct item from seen) as items
 {% if 'label' in columns %}
@@ -23,10 +28,10 @@ left join (
     group by item, label
 ) as labels on labels.item = items.item and labels.place = 1
 {% endif %}
-{% if 'across' in columns %}
+{% for column in columns if column != 'label' %}
 left join (
-    select item, {{ collect('across') }} as across
-    from (select distinct item, across from seen where across is not null) as pairs
+    select item, {{ collect(column) }} as {{ column }}
+    from (select distinct item, {{ column }} from seen where {{ column }} is not null) as pairs
     group by item
-) as groups on groups.item = items.item
-{% endif %}
+) as of_{{ column }} on of_{{ column }}.item = items.item
+{% endfor %}

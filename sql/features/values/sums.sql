@@ -1,11 +1,21 @@
 -- One row per itemset, with the values of its items' lines in the baskets that hold all of it.
-select id{% for column in columns %}, {{ cast('coalesce(sum(%s), 0)' % column, 'double') }} as {{ column }}{% endfor %}
-
-from (
+with held as (
     select holders.*, members.code
     from {{ holders }} as holders
     join {{ members }} as members on members.id = holders.id
-) as held
-join {{ amounts }} as amounts on amounts.code = held.code and amounts.word = held.word
-where {{ bit_and('held.bits', 'amounts.bit') }} <> 0
+),
+by_item as (
+    select id, held.code{% for column in columns %}, coalesce(sum({{ column }}), 0) as {{ column }}{% endfor %}
+
+    from held
+    join {{ amounts }} as amounts on amounts.code = held.code and amounts.word = held.word
+    where {{ bit_and('held.bits', 'amounts.bit') }} <> 0
+    group by id, held.code
+)
+select
+    id{% for column in columns %},
+    {{ cast('sum(%s)' % column, 'double') }} as {{ column }},
+    {{ collect(cast('by_item.' ~ column, 'double'), 'code') }} as {{ column }}_by_item{% endfor %}
+
+from by_item
 group by id

@@ -2,7 +2,7 @@
 {% set title = 'DuckDB' %}
 {% set script_template = 'engines/duckdb/script' %}
 {% set views_name_the_schema = false %}{# so that they survive a rename of the file #}
-{% set type_names = {'text': 'varchar', 'texts': 'varchar[]'} %}
+{% set type_names = {'text': 'varchar', 'texts': 'varchar[]', 'doubles': 'double[]'} %}
 
 {% macro quotient(top, bottom) %}({{ top }} // {{ bottom }}){% endmacro %}
 
@@ -41,6 +41,7 @@ nullif(case
 {% macro mapped_with_position(array, expression) %}list_transform({{ array }}, lambda x, i: {{ expression }}){% endmacro %}
 {% macro filtered(array, condition) %}list_filter({{ array }}, lambda x: {{ condition }}){% endmacro %}
 {% macro xor_of(array) %}list_aggregate({{ array }}, 'bit_xor'){% endmacro %}
+{% macro sum_of(doubles) %}list_sum({{ doubles }}){% endmacro %}
 {% macro elements_at(array, positions) %}list_select({{ array }}, {{ positions }}){% endmacro %}
 {% macro numbers_below(stop) %}unnest(range({{ stop }})){% endmacro %}
 {# A cast is quicker than a pattern, and knows escapes. Only JSON spells a letter as \u00e9. #}

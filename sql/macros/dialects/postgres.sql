@@ -2,7 +2,7 @@
 {% set title = 'PostgreSQL' %}
 {% set script_template = 'engines/postgres/script' %}
 {% set longest_name_bytes = 63 %}
-{% set type_names = {'double': 'double precision', 'texts': 'text[]'} %}
+{% set type_names = {'double': 'double precision', 'texts': 'text[]', 'doubles': 'double precision[]'} %}
 {% set one_null = "'{NULL}'" %}
 
 {# PostgreSQL 15 has no cast that can fail quietly. #}

@@ -5,7 +5,7 @@
 {% set names_are_plain = true %}
 {% set computes_a_cte_once = false %}
 {% set script_steps_are_private = false %}
-{% set type_names = {'text': 'string', 'texts': 'array<string>', 'timestamp': 'timestamp_ntz'} %}
+{% set type_names = {'text': 'string', 'texts': 'array<string>', 'doubles': 'array<double>', 'timestamp': 'timestamp_ntz'} %}
 
 {% macro utc_now() %}convert_timezone('UTC', localtimestamp()){% endmacro %}
 {% macro quotient(top, bottom) %}({{ top }} div {{ bottom }}){% endmacro %}
@@ -44,6 +44,7 @@
 {% macro mapped_with_position(array, expression) %}zip_with({{ array }}, transform({{ array }}, (x, i) -> i + 1), (x, i) -> {{ expression }}){% endmacro %}
 {% macro filtered(array, condition) %}filter({{ array }}, x -> {{ condition }}){% endmacro %}
 {% macro xor_of(array) %}aggregate({{ array }}, 0L, (so_far, x) -> so_far ^ x){% endmacro %}
+{% macro sum_of(doubles) %}aggregate({{ doubles }}, 0D, (so_far, x) -> so_far + x){% endmacro %}
 {% macro joined(array) %}array_join(cast({{ array }} as array<string>), ', '){% endmacro %}
 {% macro split(text, separator) %}split({{ text }}, concat(r'\Q', {{ separator }}, r'\E')){% endmacro %}
 {% macro collect(element, order=none) -%}

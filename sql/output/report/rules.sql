@@ -24,10 +24,11 @@ select
 {% for column in features.value_columns %}
     {{ column }},
 {% endfor %}
-    highlights.antecedent_id is not null as highlight,
+    coalesce(highlight, 0) as highlight,
+    adjusted_lift,
     {{ escaped('rule', 90) }} as hover
 from chosen
 join sides as antecedents on antecedents.id = chosen.antecedent_id
 join sides as consequents on consequents.id = chosen.consequent_id
-left join (select antecedent_id, consequent_id from {{ highlights }}) as highlights
+left join (select antecedent_id, consequent_id, highlight, adjusted_lift from {{ highlights }}) as highlights
     on highlights.antecedent_id = chosen.antecedent_id and highlights.consequent_id = chosen.consequent_id

@@ -31,6 +31,12 @@ select * from (
 -- Stop if an empty source would replace a result that has something in it.
 select {{ fail(empty_source | literal) }} from {{ run }} where {{ is_filled }} and {{ distinct_items }} = 0;
 
+-- Highlights take tests that only sqlmine.mine runs. Those of an earlier run would be out of date.
+drop view if exists {{ highlights }};
+{% block drop_picks %}
+drop table if exists {{ picks }};
+{% endblock %}
+
 {% block publish %}{% endblock %}
 {% for name in steps %}
 drop table {{ name }};

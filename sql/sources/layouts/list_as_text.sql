@@ -9,7 +9,7 @@
     '^(?:character|integer)\\(0\\)$',
 ] | join('|') %}
 {% set numpy_scalar = 'np\\.[a-z_0-9]+\\(("[^"]*"|\'[^\']*\'|[^()]*)\\)' %}
-{% set key_names = keys.names | join(', ') %}
+{% set key_names = keys.names_with_customer | join(', ') %}
 with cells as (
     select {{ key_columns(keys) }}, {{ cast(item.name | identifier, 'text') }} as cell from {{ rows }} as source
 ),

@@ -17,7 +17,6 @@ from psycopg.rows import tuple_row
 
 from sqlmine.engines.base import (
     BATCH_ROWS,
-    OWNED,
     Column,
     Consumer,
     Engine,
@@ -33,6 +32,7 @@ from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.postgres import types
 from sqlmine.engines.postgres.failures import NotHere, translated
 from sqlmine.engines.postgres.pooling import changes_sessions
+from sqlmine.engines.postgres.publishing import publish
 from sqlmine.engines.quoting import spellings
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.runtime.arrays import as_arrow
@@ -330,32 +330,14 @@ class Postgres(Engine):
             yield
         self._has_changed_result = True
 
-    def publish(self, schema: Schema, tables: Mapping[str, str], views: Mapping[str, str]) -> None:
-        objects, selects = self.objects(schema), {**views, **tables}
-        present = {name: objects[name][0] for name in selects if name in objects}
-        existing = [self.qualified(schema, name) for name in present]
-        grants: list[Row] = []
-        if not all(
-            # Tables come first, as the views' columns can only be asked of tables that fit.
-            self.columns(selects[name]) == self.columns(f"table {self.qualified(schema, name)}")
-            for name in reversed(present)
-            if name in tables or set(tables) <= set(present)
-        ):
-            grants = self.rows(self.render("engines/postgres/grants", names=existing))
-            self.unpublish(schema, present)
-            existing = []
-        statements = self.render(
-            "engines/postgres/publish",
-            tables=self._by_full_name(schema, tables),
-            views=self._by_full_name(schema, views),
-            comment=OWNED,
-            existing=existing,
-            unchecked=False,
-        )
-        self.rows(statements)
-        for grant in grants:
-            with suppress(NotHere):  # its column is gone
-                self.rows(grant["statement"])
+    def publish(
+        self,
+        schema: Schema,
+        tables: Mapping[str, str],
+        views: Mapping[str, str],
+        indexes: Mapping[str, str],
+    ) -> None:
+        publish(self, schema, tables, views, indexes)
 
     def resources(self) -> Resources:
         local = DuckDB.private()  # it knows this machine's limits, a container's too

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sqlmine.analysis.highlights import find_highlights
+from sqlmine.analysis.highlights import highlights_of
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results.contents import Contents
@@ -42,7 +42,10 @@ def fetch(work: Workspace, result: Contents, segment: int | None = None) -> Exce
     all_rules = result.parts.rules
     if segment:
         all_rules = f"(select * from {all_rules} as rules where segment = {segment})"
-    highlights, significant = find_highlights(work, result, all_rules, HIGHLIGHTS)
+    highlights = work.store(
+        "output/report/highlights", picks=highlights_of(work, result), segment=segment, n=HIGHLIGHTS
+    )
+    significant = engine.count(f"(select * from {highlights} where significant)") > 0
     best = work.store("analysis/by_leverage", rules=all_rules, n=RULES)
     rules = work.store(
         "output/report/rules",

@@ -61,10 +61,21 @@ function heading(column) {
   return made;
 }
 
+// The rules of one itemset have the same sum, so only the most confident of them is listed by it.
+function oneForEachBundle(chosen) {
+  const best = new Map();
+  for (const rule of chosen) {
+    const bundle = String([...rule.items].sort());
+    if (!(best.get(bundle)?.confidence >= rule.confidence)) best.set(bundle, rule);
+  }
+  return [...best.values()];
+}
+
 function drawTable(chosen) {
   const { key, descending } = state;
   const order = (a, b) => (typeof a[key] === "string" ? a[key].localeCompare(b[key]) : a[key] - b[key]);
   chosen.sort(descending ? (a, b) => order(b, a) : order);
+  if (key in data.sums) chosen = oneForEachBundle(chosen);
   const rows = chosen.slice(0, state.shown).map((rule) => {
     const row = document.createElement("tr");
     row.append(...columns.map((column) => cell("td", column, (column.show || String)(rule[column.key]))));

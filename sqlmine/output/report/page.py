@@ -20,7 +20,8 @@ CHARTED_SEGMENTS = 12
 
 _ASSETS = Path(__file__).parent
 _SETTINGS = """min_support min_confidence min_lift top_k max_size max_antecedent max_consequent
-    antecedent consequent exclude where max_basket_size levels across"""
+    antecedent consequent exclude where max_basket_size levels across customer
+    min_customers target"""
 # The folders of a path that is a string in SQL.
 _QUOTED_FOLDERS = re.compile(
     r"""(?<=['"])[^'"]*[/\\](?=[^'"/\\]*\.[a-z][\w.]*['"?]|' *(?:\|\||,))""", re.IGNORECASE
@@ -58,7 +59,9 @@ def render(excerpt: Excerpt, title: str | None) -> str:
     }
     charted = {number: excerpt.of_segment(number) for number in present[:CHARTED_SEGMENTS]}
     data = {
-        "rules": excerpt.rules.drop_columns(["hover", "antecedent_count"]).to_pydict(),
+        "rules": excerpt.rules.drop_columns(
+            ["hover", "antecedent_count", "adjusted_lift"]
+        ).to_pydict(),
         "names": names,
         "segments": segments,
         "by": ", ".join(features.by),
@@ -68,8 +71,7 @@ def render(excerpt: Excerpt, title: str | None) -> str:
         "network": {number: charts.network(some) for number, some in charted.items()},
         "heat": {number: charts.heat_map(some) for number, some in charted.items()},
     }
-    highlights = excerpt.rules.filter(pc.field("highlight"))
-    order = "lift" if excerpt.significant else "extra"
+    highlights = excerpt.rules.filter(pc.field("highlight") > 0)
     environment = Environment(
         loader=FileSystemLoader(_ASSETS), autoescape=True, undefined=StrictUndefined
     )
@@ -78,7 +80,7 @@ def render(excerpt: Excerpt, title: str | None) -> str:
         excerpt=excerpt,
         summary=summary,
         settings={name: summary[name] for name in _SETTINGS.split() if summary[name]},
-        highlights=highlights.sort_by([(order, "descending")]).to_pylist(),
+        highlights=highlights.sort_by("highlight").to_pylist(),
         names=names,
         segments=segments,
         charted=CHARTED_SEGMENTS,

@@ -16,7 +16,7 @@ from sqlmine.sources.files.json import open_json
 from sqlmine.sources.files.parquet import open_parquet
 from sqlmine.sources.files.text_tables import TextTable
 from sqlmine.sources.files.workbooks import open_sheet
-from sqlmine.sources.source import Source
+from sqlmine.sources.source import Source, plain
 
 
 def open_files(
@@ -35,7 +35,8 @@ def open_files(
     grids = [grid for grid in grids if any(map(any, grid.head))]
     if not grids:
         raise SqlmineError(f"{name} is empty. Check the export that made it.")
-    unknown = reading.layout is None and not reading.named_columns
+    titles_target = reading.target and plain(reading.target) in map(plain, grids[0].head[0])
+    unknown = not (reading.layout or reading.named_columns or reading.expressions or titles_target)
     if format != "arff" and (
         reading.layout == "lines" or (unknown and holds_basket_lines(grids[0]))
     ):

@@ -8,7 +8,7 @@ from math import comb
 
 import pyarrow as pa
 
-from sqlmine.arguments.reading import FIRST_CELL, SKIPPED_NOTE, Reading
+from sqlmine.arguments.reading import FIRST_CELL, Reading
 from sqlmine.engines.quoting import union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import DatabaseError, SqlmineError
@@ -31,7 +31,7 @@ def open_basket_lines(
     starts = {grid: first_basket(grid, reading.header) for grid in grids}
     notes: list[str] = [] if reading.layout else [message('Inferred `layout="lines"`.')]
     if reading.skipped_lines is not None:
-        notes.append(SKIPPED_NOTE.format(reading.skipped_lines))
+        notes.append(f"The first {reading.skipped_lines} lines were skipped.")
     for grid, start in starts.items():
         if reading.header is None and any(map(any, grid.head[:start])):
             notes.append(f"{grid.place(start - 1)} was taken as a header.")

@@ -1,5 +1,5 @@
 -- One row per cell of a column, as the item column=value.
 select
-    {{ keys.names | join(', ') }},
+    {{ keys.names_with_customer | join(', ') }},
     {{ exact_text('(%s || %s)' % (prefix | literal, cast(cell, 'text'))) }} as item
 from {{ rows }}

@@ -1,0 +1,33 @@
+-- The pairs that were asked for, as rules.
+{% set features = found.features %}
+with singles as (
+    select singles.*{% for column in ('across', 'same') if features[column] %}, {{ column }}{% endfor %}
+
+    from (
+{% include 'analysis/partners/singles.sql' %}
+
+    ) as singles
+    join {{ found.dictionary }} as dictionary on dictionary.code = singles.id
+)
+select
+    pairs.*,
+    1 as segment,
+    own.id as antecedent_id,
+    other.id as consequent_id,
+    {{ shift_left('least(own.id, other.id)', 31) }} + greatest(own.id, other.id) as itemset_id,
+    own.count as antecedent_count,
+    other.count as consequent_count,
+    cast({{ baskets }} as bigint) as baskets
+from {{ pairs }} as pairs
+join singles as own on own.id = pairs.code
+join singles as other on other.id = pairs.partner
+where true
+{% if codes is not none %}
+    and {{ contains(codes | literal, 'cast(pairs.code as integer)') }}
+{% endif %}
+{% if features.across %}
+    and not coalesce({{ overlaps('own.across', 'other.across') }}, false)
+{% endif %}
+{% if features.same %}
+    and {{ overlaps('own.same', 'other.same') }}
+{% endif %}

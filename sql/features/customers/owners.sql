@@ -1,0 +1,9 @@
+-- One row per basket, with its customer as a group. A basket with no customer is a group of its own.
+select
+    basket,
+    case when customer is null then basket else min(basket) over (partition by customer) end as group_id
+from (
+    select basket, min(nullif({{ exact_text(cast('customer', 'text')) }}, '')) as customer
+    from {{ lines }} as lines
+    group by basket
+) as baskets

@@ -1,0 +1,11 @@
+-- One row per item and text that can name it: its id, its label as printed, and a shared label alone.
+-- The lowest `way` is the most exact.
+{% set id = exact_text(cast('item', 'text')) %}
+{% set ending = "concat(' (', %s, ')')" % id %}
+select {{ id }} as text, 1 as way, {{ id }} as id, label from {{ items }} as items
+union
+select label, 2, {{ id }}, label from {{ items }} as items
+union
+select substr(label, 1, length(label) - length({{ ending }})), 3, {{ id }}, label
+from {{ items }} as items
+where right(label, length({{ ending }})) = {{ ending }}
