@@ -40,6 +40,14 @@ def rows(handle):
     return handle.to_arrow().to_pylist()
 
 
+def rounded(handle):
+    """Engines add floats in different orders."""
+    return [
+        {name: f"{cell:.9g}" if isinstance(cell, float) else cell for name, cell in row.items()}
+        for row in rows(handle)
+    ]
+
+
 def summary(result):
     [row] = rows(result.summary)
     return row
@@ -74,9 +82,15 @@ def segments_of(result, shops):
     return {shop: found(result, lambda row, shop=shop: row["shop"] == shop) for shop in shops}
 
 
-def create_lines(con, baskets, name="lines"):
+def as_lines(baskets, **columns):
+    """A table of basket and item, and of further columns that have a value for each basket."""
     pairs = [(at, item) for at, basket in enumerate(baskets) for item in basket or [None]]
-    con.register("pairs", pa.table(list(zip(*pairs, strict=True)), names=["basket", "item"]))
+    further = {name: [values[at] for at, _ in pairs] for name, values in columns.items()}
+    return pa.table(dict(zip(LONG, zip(*pairs, strict=True), strict=True)) | further)
+
+
+def create_lines(con, baskets, name="lines"):
+    con.register("pairs", as_lines(baskets))
     con.execute(f"create or replace table {name} as from pairs")
     con.unregister("pairs")
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
-from math import comb
+from math import comb, log2
 
 
 def subsets(items):
@@ -82,15 +82,35 @@ def p_value(n, count, left, right):
     return sum(comb(right, x) * comb(n - right, left - x) for x in tables) / comb(n, left)
 
 
-def recommend(rules, n, basket, best):
+def recommend(rules, n, basket, best, min_lift=1):
     """[(item, confidence, lift)], by each item's best rule."""
     offers = sorted(
         (-count / left, -count * n / (left * right), item)
         for (antecedent, consequent), (count, left, right) in rules.items()
         for item in consequent
-        if set(antecedent) <= set(basket) and item not in basket
+        if set(antecedent) <= set(basket)
+        and item not in basket
+        and count * n / (left * right) > min_lift
     )
     first = {}
     for confidence, lift, item in offers:
         first.setdefault(item, (item, -confidence, -lift))
     return list(first.values())[:best]
+
+
+def expected_count(baskets, antecedent, item):
+    """The baskets that would hold the antecedent and the item if only their size mattered."""
+    baskets = [set(basket) - {None} for basket in baskets]
+    n, counts = len(baskets), Counter(member for basket in baskets for member in basket)
+    holders = [basket for basket in baskets if set(antecedent) <= basket]
+    variance = n * sum(len(basket) ** 2 for basket in baskets) - sum(map(len, baskets)) ** 2
+    if variance <= sum(count * (n - count) for count in counts.values()):
+        return len(holders) * counts[item] / n
+
+    def others(basket):
+        size = len(basket - {item})
+        return size if size < 16 else int(4 * log2(size))
+
+    alike = Counter(map(others, baskets))
+    holding = Counter(others(basket) for basket in baskets if item in basket)
+    return sum(holding[others(basket)] / alike[others(basket)] for basket in holders)

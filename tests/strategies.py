@@ -34,6 +34,28 @@ def baskets(draw, sizes=SIZES, alphabets=ALPHABETS):
     return made
 
 
+def shoppers(seed, n, items=30, planted=0.0):
+    """Baskets of independent items, and very different appetites. 0 brings 1 along, if planted."""
+    rng, made = random.Random(seed), []
+    for _ in range(n):
+        appetite = rng.lognormvariate(0, 0.9)
+        odds = [appetite * (0.05 + 0.4 * item / items) for item in range(items)]
+        basket = [item for item in range(items) if rng.random() < odds[item] / (1 + odds[item])]
+        made.append([*basket, 1] if 0 in basket and rng.random() < planted else basket)
+    return made
+
+
+def habits(seed, customers=150, visits=20, planted=0.0):
+    """(customer, basket) for people who each keep to a few items. Anyone may add 100 and 101."""
+    rng, made = random.Random(seed), []
+    for customer in range(customers):
+        favourites = rng.sample(range(60), 5)
+        for _ in range(rng.randint(1, 2 * visits)):
+            basket = [item for item in favourites if rng.random() < 0.7] + [rng.randrange(60)]
+            made.append((customer, basket + [100, 101] * (rng.random() < planted)))
+    return made
+
+
 @st.composite
 def thresholds(draw, counts, n):
     """Settings whose thresholds land exactly on a count, a confidence or a lift of the data."""

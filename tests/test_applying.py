@@ -64,8 +64,9 @@ def test_evaluate_and_recommend_on_other_baskets(warehouse, monkeypatch):
             )
             assert row["confidence"] == (count / counts[left] if counts[left] else None)
             assert row["mined_confidence"] == mined[left, right][0] / mined[left, right][1]
-        expected = (oracle.recommend(mined, len(baskets), basket, n) for basket in others)
-        assert offers(result.recommend("others", n), "basket") == {
+        least = data.draw(st.sampled_from([0, 1]))
+        expected = (oracle.recommend(mined, len(baskets), basket, n, least) for basket in others)
+        assert offers(result.recommend("others", n, min_lift=least), "basket") == {
             (at,): best for at, best in enumerate(expected) if best
         }
         result.drop()
@@ -83,8 +84,8 @@ def test_every_call_on_a_stored_result_with_segments(warehouse):
     assert sorted(again, key=str) == sorted(rows(result.rules), key=str)
 
     new = {"north": [["I1"]], "south": [["I1"]], None: [["I1"]], "west": [["I1"]]}
-    assert offers(result.recommend(shop_lines(new)), "shop") == {
-        (shop,): oracle.recommend(mined[shop], len(SHOPS[shop]), ["I1"], 5) for shop in SHOPS
+    assert offers(result.recommend(shop_lines(new), min_lift=0), "shop") == {
+        (shop,): oracle.recommend(mined[shop], len(SHOPS[shop]), ["I1"], 5, 0) for shop in SHOPS
     }
     lacking = rows(result.baskets("I1", ["I2", "I3"], missing=True).top(None))
     assert {(row["shop"], row["basket"]): row["items"] for row in lacking} == {
@@ -162,16 +163,8 @@ def test_recommend_takes_lists_frames_and_files(tmp_path):
 
 
 def test_other_data_is_folded_like_the_mined():
-    result = sqlmine.mine([["Tea", "milk"]] * 2, fold_case=True)
+    result = sqlmine.mine([["Tea", "milk"], []] * 2, fold_case=True)
     assert [row["item"] for row in rows(result.recommend(["TEA"]))] == ["milk"]
-
-
-def test_ranges_of_other_numbers_are_refused():
-    people = pa.table({"age": [1, 2, 3, 4], "town": list("aabb")})
-    result = sqlmine.mine(people, layout="attributes", bins=2)
-    assert {row["count"] for row in rows(result.evaluate(people))} == {2}
-    with pytest.raises(sqlmine.SqlmineError, match=r"range age=\d\.\.\d came from"):
-        result.evaluate(people.slice(1))
 
 
 def test_nodes_that_draw_the_same_id_get_new_keys(monkeypatch):
@@ -211,7 +204,11 @@ def test_the_commands_mirror_the_calls(cli, db):
     )
     with sqlmine.open("shop", db) as result:
         answers = {
-            ("recommend", "shops", "-n", 1): rows(result.recommend("shops", 1).top(None)),
+            ("recommend", "shops", "-n", 1, "--min-lift", 0, "--fill"): rows(
+                result.recommend("shops", 1, min_lift=0, fill=True).top(None)
+            ),
+            ("backtest", "shops", "--seed", 3): rows(result.backtest("shops", seed=3).top(None)),
+            ("highlights", "--top", 3): rows(result.highlights(3)),
             ("evaluate", "shops", "--top", 1): rows(result.evaluate("shops").top(1)),
             ("compare", 1, "NULL"): rows(result.compare(1, None).top(None)),
             ("baskets", "--antecedent", "I1", "--consequent", "I2"): rows(

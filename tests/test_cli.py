@@ -91,4 +91,4 @@ def test_the_users_own_text_is_never_respelled(cli, db):
     source = "select *, 1 as min_count from lines where min_count=1"
     said = cli("mine", source, "--db", db).stderr
     assert source in said
-    assert "Set --top-k or --min-support" in said
+    assert "Set --min-support or --top-k" in said

@@ -89,7 +89,7 @@ def test_amounts_are_summed_and_a_cell_that_is_none_is_named(source_of):
 def test_a_missing_number_is_no_attribute(save):
     path = save("age,plan\n20,a\nNA,a\n30,b\n")
     counts = item_counts(sqlmine.mine(path, layout="attributes", bins=1, min_count=1))
-    assert counts == {"age=20..30": 2, "plan=a": 2, "plan=b": 1}
+    assert counts == {"age=any": 2, "plan=a": 2, "plan=b": 1}
 
 
 @pytest.mark.parametrize("days", [["2026-02-25", "2026-03-14"], ["25/02/2026", "14/03/2026"]])

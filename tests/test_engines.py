@@ -6,7 +6,7 @@ import json
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import LONG, ROOT, TEXTBOOK, found, itemsets_of, rows, summary
+from helpers import LONG, ROOT, TEXTBOOK, found, itemsets_of, rounded, rows, summary
 
 import sqlmine
 
@@ -24,7 +24,7 @@ def test_a_stored_result_answers_as_it_does_in_duckdb(warehouse, tmp_path):
     result, expected = sqlmine.open("shop", warehouse.con), sqlmine.mine(path, **settings)
     assert in_order(result.measures) == in_order(expected.measures)
     assert in_order(result.significant()) == in_order(expected.significant())
-    assert rows(result.highlights(3)) == rows(expected.highlights(3))
+    assert rounded(result.highlights()) == rounded(expected.highlights())
     assert rows(result.rules.top(3, where="count > 30")) == rows(
         expected.rules.top(3, where="count > 30")
     )
@@ -96,8 +96,8 @@ def test_attributes_and_letter_case(warehouse):
     warehouse.create("people", pa.table(table))
     how = {"layout": "attributes", "bins": 2, "fold_case": True, "min_count": 1, "max_size": 1}
     assert itemsets_of(sqlmine.mine("people", warehouse.con, **how, rules=False)) == {
-        ("age=18..20",): 2,
-        ("age=30..41",): 2,
+        ("age=under 30",): 2,
+        ("age=30 or more",): 2,
         ("who=é",): 3,
         ("who=b",): 1,
     }
@@ -113,8 +113,8 @@ def test_items_keep_their_type(warehouse):
 
 
 def test_related_and_profile(warehouse):
-    partners = sqlmine.related("lines", warehouse.con, name="shop")
-    assert in_order(partners) == in_order(sqlmine.related(TEXTBOOK))
+    partners = sqlmine.related("lines", warehouse.con, min_count=2, name="shop")
+    assert in_order(partners) == in_order(sqlmine.related(TEXTBOOK, min_count=2))
     partners.drop()
     ours, expected = sqlmine.profile("lines", warehouse.con), sqlmine.profile(TEXTBOOK)
     for part in ("sizes", "top_items", "supports"):

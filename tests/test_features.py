@@ -144,13 +144,13 @@ def test_labels_are_the_commonest_and_never_merge_items(cli, tmp_path):
     path.write_text("\n".join(["basket,item,name", *lines]))
     result = sqlmine.mine(path, **LONG, label="name", min_count=1, antecedent="7")
     assert {row["rule"]: row["consequent"] for row in rows(result.rules)} == {
-        "tea => tea": ["8"],
-        "tea => 9": ["9"],
+        "tea (7) => tea (8)": ["8"],
+        "tea (7) => 9": ["9"],
     }
     flags = ["--item", "item", "--label", "name", "--min-count", 1]
-    assert "tea, 9" in cli("mine", path, *flags, "--no-rules").stdout
+    assert "tea (7), 9" in cli("mine", path, *flags, "--no-rules").stdout
     partners = json.loads(cli("related", path, *flags, "--min-lift", 0, "--format", "json").stdout)
-    assert (partners[0]["label"], partners[0]["related_label"]) == ("tea", "9")
+    assert (partners[0]["label"], partners[0]["related_label"]) == ("tea (7)", "9")
 
 
 def test_values_are_summed_over_the_rules_own_lines(warehouse):
@@ -260,8 +260,7 @@ def test_a_value_that_is_no_number_is_missing():
     } == {2}
 
 
-def test_highlights_end_when_many_segments_share_their_best_rules(monkeypatch):
-    monkeypatch.setattr(sqlmine.analysis.highlights, "_POOL", 5)
+def test_highlights_name_a_rule_once_however_many_segments_share_it():
     lines = shop_lines(dict.fromkeys("abcdefgh", [["x", "y"]] * 30 + [["v", "w"]] * 40))
     result = sqlmine.mine(lines, **LONG, by="shop", min_count=2)
     assert [row["rule"] for row in rows(result.highlights())] == ["x => y", "v => w"]
@@ -283,8 +282,8 @@ def test_values_of_no_rows_give_an_empty_result(tmp_path, con):
         assert len(sqlmine.mine(**source, **arguments).rules) == 0
 
 
-def test_the_default_copes_with_a_segment_of_ties_and_says_so():
+def test_top_k_copes_with_a_segment_of_ties_and_says_so():
     lines = shop_lines({"a": TEXTBOOK, "b": [list(map(str, range(50)))] * 2})
-    result = sqlmine.mine(lines, **LONG, by="shop")
+    result = sqlmine.mine(lines, **LONG, by="shop", top_k=1000, min_count=2)
     assert len(result.rules) == 24 + 1000
     assert "In some segments: Too many itemsets are in exactly 2 baskets" in result.describe()

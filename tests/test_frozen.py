@@ -7,8 +7,9 @@ import duckdb
 import oracle
 import pytest
 import warehouses
-from helpers import ROOT, TEXTBOOK, found, rows, segments_of, summary
+from helpers import LONG, ROOT, TEXTBOOK, found, rows, segments_of, summary
 from test_features import SHOPS
+from test_script import run
 
 import sqlmine
 
@@ -37,13 +38,25 @@ def test_a_plain_result(frozen):
     assert summary(result).items() >= {"format_version": 1, "baskets": 9}.items()
     fresh = sqlmine.mine(TEXTBOOK, min_count=2)
     assert sorted(rows(result.measures), key=str) == sorted(rows(fresh.measures), key=str)
-    assert rows(result.highlights(3)) == rows(fresh.highlights(3))
+    unknown = {"expected_count": None, "adjusted_lift": None}
+    assert rows(result.highlights()) == [row | unknown for row in rows(fresh.highlights())]
     assert rows(result.recommend(["I5"]).top()) == rows(fresh.recommend(["I5"]).top())
     assert found(result.derive_rules(min_count=4)) == oracle.mine(TEXTBOOK, min_count=4)
     assert len(result.baskets("I1", "I2")) == 4
-    assert len(sqlmine.open_related("plain", frozen.con)) == len(sqlmine.related(TEXTBOOK))
+    assert len(sqlmine.open_related("plain", frozen.con)) == len(
+        sqlmine.related(TEXTBOOK, min_count=2)
+    )
+    frozen.sql("create view users_own as select rule, source from plain_rules, plain_summary")
     again = sqlmine.mine("lines", frozen.con, min_count=4, name="plain", replace=True)
+    assert len(frozen.sql("select * from users_own")) == len(again.rules)
+    assert frozen.sql("select format_version from plain_summary") == [(2,)]
     assert found(again) == oracle.mine(TEXTBOOK, min_count=4)
+
+
+def test_a_script_replaces_a_result_of_format_1(frozen):
+    how = {"min_count": 4, "max_size": 3}
+    run(frozen, sqlmine.to_sql("lines", **LONG, **how, name="plain", dialect=frozen.dialect))
+    assert found(sqlmine.open("plain", frozen.con)) == oracle.mine(TEXTBOOK, **how)
 
 
 def test_a_result_with_segments_labels_and_values(frozen, tmp_path):
@@ -52,6 +65,9 @@ def test_a_result_with_segments_labels_and_values(frozen, tmp_path):
     assert segments_of(result, SHOPS) == segments_of(result.derive_rules(), SHOPS) == expected
     [rule] = rows(result.rules.top(1, where="shop = 'south'"))
     assert (rule["rule"], rule["price_sum"]) == ("Item I1 => Item I7", 2.5)
+    [derived] = rows(result.derive_rules().rules.top(1, where="shop = 'south'"))
+    assert derived == rule | {"price_consequent": None, "price_excess": None}
+    assert len(result.significant(alpha=1)) == len(result.rules)
     assert len(result.compare("north", "south")) == 26
     result.report(tmp_path / "old.html")
     assert "Item I7" in (tmp_path / "old.html").read_text()

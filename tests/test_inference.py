@@ -207,7 +207,18 @@ def test_an_arff_file_of_attributes_dense_and_sparse(save):
 
 def test_skipped_lines_are_skipped_again_by_later_calls(save, cli, tmp_path):
     path = save('Shop "North,I1\nDay,I2\n' + "\n".join(map(",".join, TEXTBOOK)))
-    cli("mine", "--header", 2, path, "--db", tmp_path / "a.duckdb", "--name", "shop")
+    cli(
+        "mine",
+        "--header",
+        2,
+        path,
+        "--min-count",
+        2,
+        "--db",
+        tmp_path / "a.duckdb",
+        "--name",
+        "shop",
+    )
     with sqlmine.open("shop", tmp_path / "a.duckdb") as result:
         assert (found(result), len(result.baskets("I1", "I2"))) == (EXPECTED, 4)
     assert (

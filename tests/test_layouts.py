@@ -149,7 +149,7 @@ def test_attributes_bin_numbers_into_readable_ranges(tmp_path, as_file):
         source = tmp_path / "a.csv"
     result = sqlmine.mine(source, layout="attributes", bins=2, min_count=1, max_size=1)
     assert {items[0]: count for items, count in itemsets_of(result).items()} == {
-        **{"age=18..35": 4, "age=40..90": 4, "price=0.5": 4, "price=1.5..3.5": 3},
+        **{"age=under 40": 4, "age=40 or more": 4, "price=under 1": 4, "price=1 or more": 3},
         **{"floor=1": 7, "floor=2": 1, "zip=007": 2, "zip=010": 1, "zip=011": 1, "zip=012": 1},
     }
 

@@ -25,7 +25,7 @@ def test_an_empty_feed_replaces_no_result(warehouse):
     con, settings = warehouse.con, {**LONG, "min_count": 2, "max_size": 2, "name": "shop"}
     sqlmine.mine("lines", con, **settings, where="false", rules=False)
     sqlmine.mine("lines", con, **settings, replace=True)
-    partners = len(sqlmine.related("lines", con, name="shop"))
+    partners = len(sqlmine.related("lines", con, min_count=2, name="shop"))
     for call in (sqlmine.mine, sqlmine.related):
         with pytest.raises(sqlmine.SqlmineError, match=r"no basket.*left as it is"):
             call("lines", con, **LONG, where="false", name="shop", replace=True)
@@ -109,7 +109,7 @@ def test_a_file_that_is_written_again_keeps_its_permissions(tmp_path, name):
 
 @pytest.mark.parametrize("ids", [[10**18 + n for n in range(4)], ["<r>a</r>", "<r>b</r>"]])
 def test_a_workbook_keeps_ids_apart(tmp_path, ids):
-    sqlmine.related([ids, ids, []]).write(tmp_path / "a.xlsx")
+    sqlmine.related([ids, ids, []], min_count=2).write(tmp_path / "a.xlsx")
     _, *cells = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
     assert {row[0] for row in cells} == set(map(str, ids))
     assert {row[3] for row in cells} == {2}

@@ -68,9 +68,9 @@ def test_results_can_be_stored_under_a_publication(postgres, postgres_url, postg
         admin.execute("create publication changes for all tables")
     for name in ("old", "new", "new"):
         assert found(mine(postgres.con, name=name, replace=True)) == EXPECTED
-        assert len(sqlmine.related("lines", postgres.con, name=name, replace=True)) == len(
-            sqlmine.related(TEXTBOOK)
-        )
+        assert len(
+            sqlmine.related("lines", postgres.con, min_count=2, name=name, replace=True)
+        ) == len(sqlmine.related(TEXTBOOK, min_count=2))
         run(postgres, sqlmine.to_sql("lines", **LONG, dialect="postgres", min_count=2, max_size=3))
     assert found(sqlmine.open("mined", postgres.con)) == EXPECTED
 
@@ -141,13 +141,15 @@ def test_a_named_result_lasts_if_the_caller_had_only_read(postgres, postgres_url
         assert con.info.parameter_status("application_name") == "exploring"
     mine(con, name="shop")
     con.execute("select 1")
-    sqlmine.related("lines", con, name="shop")
+    sqlmine.related("lines", con, min_count=2, name="shop")
     con.execute("select 1")
     sqlmine.open("shop", con).derive_rules(name="gone").drop()
     con.close()
     assert sqlmine.list_results(postgres.con) == ["shop"]
     assert found(sqlmine.open("shop", postgres.con)) == EXPECTED
-    assert len(sqlmine.open_related("shop", postgres.con)) == len(sqlmine.related(TEXTBOOK))
+    assert len(sqlmine.open_related("shop", postgres.con)) == len(
+        sqlmine.related(TEXTBOOK, min_count=2)
+    )
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_business_files_through_the_command(case, cli):
 )
 def test_real_files_need_no_arguments(file, layout, baskets):
     row = summary(sqlmine.mine(REFERENCE / "data" / file))
-    assert (row["layout"], row["baskets"], row["top_k"]) == (layout, baskets, 1000)
+    assert (row["layout"], row["baskets"], row["top_k"]) == (layout, baskets, 100_000)
 
 
 def test_wholesale_invoices_are_pointed_out():

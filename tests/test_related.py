@@ -1,12 +1,14 @@
 """related() and profile()."""
 
 import json
+from functools import partial
+from itertools import pairwise, product
 
 import duckdb
 import oracle
 import pytest
 import strategies
-from helpers import LONG, ROOT, TEXTBOOK, catalog, rows
+from helpers import LONG, ROOT, TEXTBOOK, as_lines, catalog, rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -40,12 +42,13 @@ def partners(baskets, n, order_by, items):
 )
 def test_partners_are_those_of_brute_force(algorithm, baskets, n, order_by, one_item):
     items = baskets[0][:1] if one_item else None
-    table = sqlmine.related(baskets, n=n, order_by=order_by, items=items, algorithm=algorithm)
+    how = {"n": n, "order_by": order_by, "items": items, "algorithm": algorithm}
+    table = sqlmine.related(baskets, significant=False, **how)
     assert rows(table) == partners(baskets, n, order_by, items)
 
 
 def test_a_stored_table_lives_beside_a_result_of_the_same_name(cli, db):
-    arguments = ["lines", "--db", db, "--name", "shop"]
+    arguments = ["lines", "--db", db, "--name", "shop", "--min-count", 2]
     cli("mine", *arguments)
     printed = json.loads(cli("related", *arguments, "-n", 2, "--format", "json").stdout)
     assert printed == partners(TEXTBOOK, 2, "leverage", None)
@@ -88,3 +91,77 @@ def test_profile_leaves_nothing_and_prints_both_ways(con, cli):
     assert ["0.2", "2", "13", "exact"] in [line.split() for line in done.stdout.splitlines()]
     as_json = json.loads(cli("profile", ROOT / "datasets/textbook.csv", "--format", "json").stdout)
     assert as_json["top_items"][0] == {"item": "I2", "count": 7, "support": 7 / 9}
+
+
+def in_kinds(baskets):
+    lines = as_lines(baskets)
+    return lines.append_column("kind", [[(item or 0) % 3 for item in lines["item"].to_pylist()]])
+
+
+def test_by_default_a_partner_beats_chance_and_basket_size(warehouse):
+    warehouse.create_lines(strategies.shoppers(0, 2000, 20, planted=0.3))
+    assert pairs_of(sqlmine.related("lines", warehouse.con)) == {(0, 1), (1, 0)}
+    assert len(sqlmine.related("lines", warehouse.con, min_count=2)) == 100
+    assert len(sqlmine.related("lines", warehouse.con, min_count=9, significant=True)) == 2
+
+
+def pairs_of(table):
+    return {(row["item"], row["related_item"]) for row in rows(table)}
+
+
+def test_a_table_with_no_significant_pair_says_what_to_do():
+    with pytest.warns(sqlmine.SqlmineWarning, match="significant=False"):
+        assert len(sqlmine.related(TEXTBOOK)) == 0
+
+
+def test_across_and_same_split_the_partners(warehouse):
+    warehouse.create("lines", in_kinds(strategies.shoppers(0, 200, 9)))
+    related = partial(sqlmine.related, "lines", warehouse.con, **LONG, n=9, min_count=2)
+    every = pairs_of(related())
+    alike = {(one, other) for one, other in every if one % 3 == other % 3}
+    assert pairs_of(related(same="kind")) == alike != set()
+    assert pairs_of(related(across="kind")) == every - alike
+
+
+def test_substitutes_are_those_of_brute_force(warehouse):
+    @strategies.examples(warehouse, 12)
+    def check(data):
+        varied = strategies.shoppers(data.draw(st.integers(0, 99)), 90, 8)
+        baskets = data.draw(st.just(varied) | strategies.baskets(sizes=[17, 65]))
+        counts = oracle.all_counts(baskets)
+        items = [key[0] for key in counts if len(key) == 1]
+        asked = data.draw(st.sampled_from([None, items[:1]]))
+        warehouse.create_lines(baskets)
+        how = {"substitutes": True, "min_count": 2, "n": 9, "items": asked}
+        table = rows(sqlmine.related("lines", warehouse.con, **how).top(None))
+        shortfalls = {}
+        for item, other in product(asked or items, items):
+            expected = oracle.expected_count(baskets, [item], other)
+            shortfall = expected - counts[tuple(sorted({item, other}))]
+            if item != other and expected > 2 - 1e-9 and shortfall > 1e-6:
+                shortfalls[item, other] = pytest.approx(shortfall)
+        found = {(r["item"], r["related_item"]): r["expected_count"] - r["count"] for r in table}
+        assert found == shortfalls
+        for above, below in pairwise(found):
+            assert above[0] != below[0] or found[above] >= found[below] - 1e-5
+
+
+@pytest.mark.parametrize("customer", [None, "who"])
+def test_items_that_never_meet_are_substitutes(warehouse, customer):
+    baskets = [
+        [item for item in basket if {18, 19} - set(basket) or item != 18 + at % 2]
+        for at, basket in enumerate(strategies.shoppers(0, 2000, 20))
+    ]
+    warehouse.create("lines", as_lines(baskets, who=[at // 2 for at in range(2000)]))
+    table = sqlmine.related("lines", warehouse.con, **LONG, substitutes=True, customer=customer)
+    assert pairs_of(table) == {(18, 19), (19, 18)}
+    assert {row["count"] for row in rows(table)} == {0}
+
+
+@pytest.mark.parametrize("items", [[1, 2], ["x" * 9000, "y"]])
+def test_postgres_finds_an_items_partners_by_an_index(postgres, items):
+    postgres.create_lines([items, items, []])
+    for _ in range(2):
+        sqlmine.related("lines", postgres.con, min_count=2, name="shop", replace=True)
+    [(index,)] = postgres.sql("select indexdef from pg_indexes where tablename like 'shop%'")
+    assert index.endswith("(item)")

@@ -49,7 +49,10 @@ def listed(page):
 def test_the_filters_change_the_table_and_the_charts(show):
     result = sqlmine.mine(**ORDERS, item="product_id", label="product", values="price")
     page = show(result)
-    sentence = "Of 28 baskets with limes and gin, 86% also have tonic: 22 times the usual rate."
+    sentence = (
+        "Of 94 baskets with yeast, 55% also have flour: "
+        "6.0 times the usual rate in baskets of their size."
+    )
     assert page.locator("#highlights li").first.inner_text() == sentence
     assert (listed(page), len(table(page))) == (len(result.rules), 100)
     page.fill("#search", "YEAST")
@@ -57,12 +60,14 @@ def test_the_filters_change_the_table_and_the_charts(show):
     page.fill("#confidence", "50")
     where = "rule like '%yeast%' and lift >= 5 and confidence >= 0.5"
     expected = rows(result.rules.top(None, "price_sum", where))
+    bundles = rows(result.rules.top(None, "price_sum", where, bundles=True))
     page.click("th:has-text('Sum of price')")
-    assert [line[-1] for line in table(page)] == [f"{row['price_sum']:.2f}" for row in expected]
+    assert [line[-1] for line in table(page)] == [f"{row['price_sum']:.2f}" for row in bundles]
     lit = page.evaluate("document.getElementById('scatter').data[0].selectedpoints")
-    assert len(lit) == len(expected) > 3
+    assert len(lit) == len(expected) > len(bundles) > 3
     page.click("text=Clear")
     page.wait_for_selector("tbody tr:nth-child(100)")
+    page.click("th:has-text('Lift')")
     page.click("#more")
     assert len(table(page)) == 600
 
@@ -160,6 +165,7 @@ def test_the_command_writes_the_same_page(cli, db, tmp_path, monkeypatch):
 
 def test_a_notebook_shows_the_first_rows_in_their_order():
     result = sqlmine.mine(TEXTBOOK, min_count=2)
-    assert "10 of 24 rows" in result._repr_html_()
+    assert "No rule is significant" in result._repr_html_()
+    assert "10 of 24 rows" in result.rules._repr_html_()
     shown = result.rules.top(2, "confidence", ascending=True)._repr_html_()
     assert re.findall(r">([\d.]+)%<", shown)[1::2] == ["28.6", "28.6"]

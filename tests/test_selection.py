@@ -62,15 +62,33 @@ def test_top_k_is_exact_through_many_rounds_and_ties(algorithm, monkeypatch, bas
     assert summary(result)["min_count"] == reached
 
 
-def test_with_no_threshold_it_is_the_top_1000_of_two_baskets_or_more(algorithm):
-    result = sqlmine.mine(TEXTBOOK, algorithm=algorithm)
-    assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
-    assert summary(result).items() >= {"top_k": 1000, "min_count": 2}.items()
+@pytest.mark.parametrize(("n", "floor"), [(9, 2), (201, 3), (700, 7), (1001, 10)])
+def test_with_no_threshold_it_is_the_small_rules_above_a_floor(algorithm, n, floor):
+    baskets = [[*TEXTBOOK[at % 9], f"rare {at % 97}"] for at in range(n)]
+    result = sqlmine.mine(baskets, algorithm=algorithm)
+    assert found(result) == oracle.mine(baskets, min_count=floor, max_size=3, max_consequent=1)
+    assert summary(result).items() >= {"top_k": 100_000, "min_count": floor}.items()
     assert "No threshold was given" in result.describe()
 
 
-def test_the_default_copes_with_a_quadrillion_tied_itemsets(algorithm):
-    result = sqlmine.mine([range(50), range(50), [0, 1], [99]], algorithm=algorithm)
+@pytest.mark.parametrize(
+    ("given", "caps"),
+    [
+        ({"max_size": 5}, {"max_size": 5, "max_consequent": 1}),
+        ({"max_antecedent": 3}, {"max_size": 4, "max_consequent": 1}),
+        ({"max_consequent": 2}, {"max_size": 3}),
+        ({"rules": False}, {"top_k": 1000}),
+    ],
+)
+def test_the_callers_caps_win_over_the_default(given, caps):
+    baskets = [*TEXTBOOK, *[list("abcde")] * 2]
+    assert found(sqlmine.mine(baskets, **given)) == oracle.mine(
+        baskets, min_count=2, **given, **caps
+    )
+
+
+def test_top_k_copes_with_a_quadrillion_tied_itemsets(algorithm):
+    result = sqlmine.mine([range(50), range(50), [0, 1], [99]], top_k=1000, algorithm=algorithm)
     chosen = rows(result.rules)
     assert len(chosen) == 1000
     assert {row["confidence"] for row in chosen} == {1}
@@ -174,7 +192,9 @@ def test_ties_in_one_segment_take_no_rule_from_another(con):
         for at, basket in enumerate(baskets)
         for item in basket
     ]
-    result = sqlmine.mine(pa.Table.from_pylist(lines), con, by="shop", name="shop")
+    result = sqlmine.mine(
+        pa.Table.from_pylist(lines), con, by="shop", top_k=1000, min_count=2, name="shop"
+    )
     assert segments_of(result, shops)["usual"] == oracle.mine(TEXTBOOK, min_count=2)
     assert segments_of(result, shops)["tied"][0] == {}
     assert [row["complete_from"] for row in rows(result.summary.top(2, "baskets"))] == [2, 4]

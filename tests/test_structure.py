@@ -58,8 +58,8 @@ def test_the_files_that_the_page_names_exist():
 
 
 def test_the_listed_columns_are_those_of_the_views():
-    result = sqlmine.mine(TEXTBOOK, min_count=2)
-    assert {view: getattr(result, view).columns for view in BY_VIEW} == BY_VIEW
+    result = sqlmine.mine(TEXTBOOK, min_count=2, name="shop")
+    assert {view: result.con.table(f"shop_{view}").columns for view in BY_VIEW} == BY_VIEW
 
 
 def public_calls():

@@ -1,7 +1,6 @@
 """The same few calls on each engine, so that one test runs on all."""
 
-import pyarrow as pa
-from helpers import catalog
+from helpers import as_lines, catalog
 
 
 class Warehouse:
@@ -14,8 +13,7 @@ class Warehouse:
         return self.quote + text.replace(self.quote, self.quote * 2) + self.quote
 
     def create_lines(self, baskets, name="lines"):
-        pairs = [(at, item) for at, basket in enumerate(baskets) for item in basket or [None]]
-        self.create(name, pa.table(list(zip(*pairs, strict=True)), names=["basket", "item"]))
+        self.create(name, as_lines(baskets))
 
 
 class DuckDB(Warehouse):

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from sqlmine.analysis.asked import asked_codes
 from sqlmine.analysis.expectation import BasketSizes
 from sqlmine.analysis.picking import Roles, pick, places_within
 from sqlmine.analysis.significance import (
@@ -20,10 +21,8 @@ from sqlmine.analysis.significance import (
     both_p_values,
     log_p_values_above,
 )
-from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.holders import members_of
 from sqlmine.engines.workspace import Table, Workspace
-from sqlmine.features.constraints import side_codes
 from sqlmine.results.contents import Contents
 from sqlmine.runtime.arrays import as_arrow, numbers
 
@@ -59,8 +58,7 @@ class _Finder:
         self._space, self._itemsets = SearchSpace.of(result), result.tables.counted_itemsets
         items, lines = result.parts.items, result.tables.lines
         self._sizes = BasketSizes(work, lines, items) if lines else None
-        sides = side_codes(work, items, Settings.from_summary(result.summary))
-        self._asked = [code for codes in sides for code in codes or ()]
+        self._asked = [code for codes in asked_codes(work, result) for code in codes or ()]
 
     def significant(self) -> tuple[str, list[int]]:
         """A SELECT of the significant highlights, and the segments that have any."""

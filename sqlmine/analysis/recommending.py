@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from sqlmine.analysis.answer import Answer
+from sqlmine.analysis.asked import asked_codes
 from sqlmine.analysis.rereading import Reread, has_columns
-from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.holders import Holders, members_of
 from sqlmine.engines.workspace import Table
-from sqlmine.features.constraints import side_codes
 
 _PART_BASKETS = 50_000  # at a time, where the matches would take Python's own memory
 
@@ -98,10 +97,9 @@ class Offering:
     @cached_property
     def _popular(self) -> Table:
         result = self._other.result
-        sides = side_codes(self._work, result.parts.items, Settings.from_summary(result.summary))
         return self._work.store(
             "analysis/recommend/popular",
             itemsets=self._itemsets,
             features=result.features,
-            codes=sides.consequent,
+            codes=asked_codes(self._work, result).consequent,
         )

@@ -51,7 +51,7 @@ def highlights_title(highlights: pa.Table) -> str:
         return (
             "Highlights: significant rules that beat their simpler forms, the most evidence first"
         )
-    return "No rule is significant: chance could explain each. Those of highest leverage"
+    return "No rule is significant: chance or basket size could explain each. By leverage"
 
 
 def _are_significant(highlights: pa.Table) -> bool:

@@ -39,8 +39,10 @@ def read_attributes(source: Source, reading: Reading, keys: Keys) -> tuple[Rows,
     ranges: Ranges = {}
     selects = []
     for given, (column, cell) in zip(reading.item_columns, cells.items(), strict=True):
-        were_numbers = None if reading.ranges is None else given in reading.ranges
-        has_numbers, spelling = _numbers_of(source, rows, column, were_numbers)
+        has_numbers, spelling = False, None
+        if reading.ranges is None or given in reading.ranges:
+            has_ranges = bool(reading.ranges and reading.ranges[given])
+            has_numbers, spelling = _numbers_of(source, rows, column, has_ranges)
         item = {"rows": table, "keys": keys, "cell": cell, "prefix": f"{given}="}
         if not has_numbers:
             selects.append(work.engine.render("sources/attributes/of_words", **item))
@@ -66,19 +68,17 @@ def read_attributes(source: Source, reading: Reading, keys: Keys) -> tuple[Rows,
 
 
 def _numbers_of(
-    source: Source, rows: str, column: Column, were_numbers: bool | None
+    source: Source, rows: str, column: Column, has_ranges: bool
 ) -> tuple[bool, str | None]:
     """Whether to read a column as numbers and, if they are text, how they are spelled."""
-    if were_numbers is False:
-        return False, None
     if column.kind in ("integer", "number"):
         return True, None
-    if source.cells_are_text or (were_numbers and source.work.engine.reads_files):
+    if source.cells_are_text or (has_ranges and source.work.engine.reads_files):
         fit = best_fit(source, rows, column, "number")
-        if fit.misfit is not None and were_numbers:
+        if fit.misfit is not None and has_ranges:
             raise misfit_error(source, column, fit, "number", _WERE_NUMBERS)
         return fit.misfit is None, fit.spelling
-    if were_numbers:
+    if has_ranges:
         raise SqlmineError(f'"{source.titles[column]}" is {column.type}. {_WERE_NUMBERS}')
     return False, None
 

@@ -32,8 +32,7 @@ def _may_be_filled(source: Source, column: Column) -> bool:
 
 def taken_columns(source: Source, given: Reading) -> list[Column]:
     """Those that the caller gave another role than the item."""
-    named = [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
-    return [*named, *source.inputs(named)]
+    return [source.column(name) for name in (*given.basket_columns, *given.other_columns)]
 
 
 def item_candidates(source: Source, given: Reading) -> list[Column]:
