@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import (
     business,
     contenders,
+    first_answer,
     interfaces,
     questions,
     reading,
@@ -21,7 +22,7 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         *(speed.itemsets, speed.shapes, speed.rules, speed.apriori, speed.pairs),
-        *(interfaces.startup, interfaces.auto, interfaces.views),
+        *(first_answer.default, interfaces.startup, interfaces.auto, interfaces.views),
         *(reading.files, reading.onehot, reading.layouts),
         *(questions.top_k, questions.kinds, questions.consequent),
         *(questions.significance, questions.related),

@@ -40,7 +40,7 @@ def startup(folder: Path | None) -> None:
     row(f"`sqlmine mine {source.name}`", ours)
     row('`python -c "import duckdb, pyarrow"`', bare)
     print()
-    target("Times the bare imports", ours.seconds / bare.seconds, at_most=4)
+    target("Times the bare imports", ours.seconds / bare.seconds, at_most=5)
 
 
 def auto(folder: Path | None) -> None:

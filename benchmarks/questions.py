@@ -136,13 +136,15 @@ def related(_: Path | None) -> None:
         qualify row_number() over (
             partition by directed.item order by excess desc, count desc, other) <= 5""")
     tables: dict[str, Any] = {}
-    ours = timed(lambda: tables.update(ours=sqlmine.related("lines", con, **COLUMNS).to_arrow()), 3)
+    partners = partial(sqlmine.related, "lines", con, **COLUMNS)
+    ours = timed(lambda: tables.update(ours=partners(significant=False).to_arrow()), 3)
+    tested = timed(lambda: partners().to_arrow(), 3)
     peer = timed(lambda: tables.update(peer=by_hand.to_arrow_table()), 3)
     if sorted(tables["ours"]["related_item"].to_pylist()) != sorted(
         tables["peer"]["other"].to_pylist()
     ):
         raise SystemExit("The results differ on related")
-    heading("`related`", "Data", "Rows", "sqlmine", "Self-join and window")
-    row("Complete Journey", f"{len(tables['ours']):,}", ours, peer)
+    heading("`related`", "Data", "Rows", "Untested", "Self-join and window", "Default")
+    row("Complete Journey", f"{len(tables['ours']):,}", ours, peer, tested)
     print()
     target("Over the hand-written query", peer.seconds / ours.seconds, at_least=2)

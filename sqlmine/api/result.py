@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from numbers import Integral
 from os import PathLike
@@ -21,7 +21,7 @@ from sqlmine.api.handle import AnswerHandle, Handle
 from sqlmine.arguments.checks import check_choice, check_count, check_lift
 from sqlmine.arguments.settings import Items
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import UsageError, wrong_value
+from sqlmine.errors import SqlmineError, UsageError, wrong_value
 from sqlmine.output.display import highlights_title
 from sqlmine.output.export import check_path, replacing
 from sqlmine.output.frames import require
@@ -309,10 +309,12 @@ class Result:
     def _repr_html_(self) -> str:
         if self._owner.dropped:
             return html.escape(repr(self))
-        title, rows = "Commonest itemsets", self.itemsets
+        title, rows = "The commonest itemsets", self.itemsets
         if len(self.rules):
-            rows = self.highlights()
-            title = highlights_title(rows.to_arrow())
+            title, rows = "By leverage", self.rules.top(order_by="leverage")
+            with suppress(SqlmineError):  # they take scratch tables, which a replica refuses
+                rows = self.highlights()
+                title = highlights_title(rows.to_arrow())
         return f"<pre>{html.escape(self.describe())}\n{title}:</pre>{rows._repr_html_()}"
 
     def describe(self) -> str:

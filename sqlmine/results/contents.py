@@ -8,7 +8,7 @@ from sqlmine.results.format_1 import upgraded_parts
 from sqlmine.results.parts import Parts
 from sqlmine.results.tables import ResultTables
 from sqlmine.runtime.masking import masked
-from sqlmine.runtime.messages import joined
+from sqlmine.runtime.messages import joined, message
 
 
 class Contents(NamedTuple):
@@ -49,4 +49,12 @@ def describe(result: Contents, itemsets: int, rules: int) -> str:
     )
     if by:
         read += f", in {len(result.runs):,} segments by {', '.join(by)}"
-    return joined("\n", [read, f"{found} ({row['algorithm']})", *row["notes"]])
+    lines = [read, f"{found} ({row['algorithm']})"]
+    if row["rules"] and itemsets and not rules:
+        lines.append(
+            message(
+                "No items are together often enough for a rule. Lower `min_count` or "
+                "`min_confidence`, or mine a broader `item`, such as a category."
+            )
+        )
+    return joined("\n", [*lines, *row["notes"]])

@@ -15,7 +15,7 @@ by_others as (
     union all
     select id, {{ others_if_holding('group_id') }}, holding, holding from by_stratum where holding > 0
 )
-select id, others, {{ ratio('sum(holding)', 'sum(baskets)') }} as chance
+select id, others, {{ ratio('sum(holding)', 'nullif(sum(baskets), 0)') }} as chance
 from by_others
 group by id, others
 having sum(holding) > 0
