@@ -106,6 +106,65 @@ def complete_journey() -> Path:
     return from_sql("journey", select)
 
 
+_UNIFORM = "(hash(basket * 4096 + step) / 2 ** 64)"
+
+
+def long_dense_baskets() -> Path:
+    select = f"""select basket::integer as basket, step::integer as item
+        from range(20000) as baskets(basket), range(200) as steps(step)
+        where {_UNIFORM} < 0.75 - step / 400"""
+    return from_sql("dense", select)
+
+
+def columns_of(name: str, table: str, basket: str, item: str, as_integers: bool) -> Path:
+    """Two columns of a table as they are, or each numbered from 1."""
+    columns = [
+        f"(dense_rank() over (order by {column}))::integer" if as_integers else column
+        for column in (basket, item)
+    ]
+    select = f"""select {columns[0]} as basket, {columns[1]} as item from {table}
+        where {item} is not null order by basket, hash(item)"""
+    return from_sql(f"{name}_{basket}_{item}{'_numbered' * as_integers}", select)
+
+
+def journey(basket: str, item: str, min_count: int, as_integers: bool = True) -> Case:
+    table = columns_of("journey", f"'{journey_lines()}'", basket, item, as_integers)
+    what = "households" if basket == "household_id" else "baskets"
+    return Case(f"Journey {what} by {item.replace('_id', '').split('_')[-1]}", table, min_count)
+
+
+def online_retail(folder: Path | None, min_count: int, as_integers: bool = True) -> list[Case]:
+    if not (folder and (path := folder.parent / "online_retail.csv.gz").exists()):
+        return []
+    lines = f"read_csv('{path}', all_varchar = true)"
+    table = columns_of("retail", lines, "InvoiceNo", "StockCode", as_integers)
+    return [Case("Online Retail", table, min_count)]
+
+
+def hard_cases(folder: Path | None, as_integers: bool = True) -> list[Case]:
+    """Jobs that take the fastest peer about a second, or more."""
+    chess = [Case("chess", from_lines(p, " "), 1300) for p in (folder or CACHE).glob("chess.dat*")]
+    return [
+        Case("long dense baskets", long_dense_baskets(), 5000, sparse=False),
+        journey("basket_id", "product_category", 100, as_integers),
+        journey("basket_id", "product_type", 30, as_integers),
+        journey("household_id", "product_type", 450, as_integers),
+        journey("basket_id", "product_id", 8, as_integers),
+        *online_retail(folder, 45, as_integers),
+        *chess,
+    ]
+
+
+def rule_cases(folder: Path | None) -> list[tuple[Case, float]]:
+    """With the least confidence. Each has a million rules with one consequent, or a few."""
+    return [
+        (journey("basket_id", "product_id", 12), 0.1),
+        (journey("basket_id", "product_category", 200), 0.5),
+        (journey("basket_id", "product_type", 40), 0.3),
+        *((case, 0.5) for case in online_retail(folder, 55)),
+    ]
+
+
 def other_cases(folder: Path | None) -> list[Case]:
     """Shapes that nothing was tuned to. Public files are used if they are beside the folder."""
     base = f"'{generated(2 * 10**6)}'"
@@ -116,18 +175,14 @@ def other_cases(folder: Path | None) -> list[Case]:
         "repeated rows": f"select basket, item from {base}, range(3) order by basket",
     }
     cases = [Case(name, from_sql(name, select), 40) for name, select in shapes.items()]
-    uniform = "(hash(basket * 4096 + step) / 2 ** 64)"
-    clicks = f"""select basket::integer as basket, (30000 ** {uniform})::integer as item
+    clicks = f"""select basket::integer as basket, (30000 ** {_UNIFORM})::integer as item
         from (
             select basket, unnest(range(if(basket % 20000 = 0, 3000, 1 + basket % 7))) as step
             from range(200000) as sessions(basket)
         )"""
-    dense = f"""select basket::integer as basket, step::integer as item
-        from range(20000) as baskets(basket), range(200) as steps(step)
-        where {uniform} < 0.75 - step / 400"""
     cases += [
         Case("clicks, a few long sessions", from_sql("clicks", clicks), 30),
-        Case("long dense baskets", from_sql("dense", dense), 7000, sparse=False),
+        Case("long dense baskets", long_dense_baskets(), 7000, sparse=False),
         Case("Complete Journey", complete_journey(), 10),
     ]
     if folder and (retail := folder.parent / "online_retail.csv.gz").exists():

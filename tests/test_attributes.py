@@ -4,6 +4,7 @@ import gzip
 import random
 import re
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from helpers import ROOT, found, item_counts, rows, summary
@@ -115,3 +116,16 @@ def test_ranges_of_format_1_keep_their_names(tmp_path):
         later = pa.table({"age": [18, 30, 30.5, 99], "plan": ["free"] * 4})
         [rule] = rows(result.evaluate(later).top(1, where="rule = 'age=18..30 => plan=free'"))
         assert rule["count"] == 2
+
+
+def test_a_hold_out_may_spell_its_values_otherwise(tmp_path):
+    days = pd.to_datetime(["2024-01-01", "2024-01-02"] * 20)
+    frame = pd.DataFrame({"age": [*range(20)] * 2, "day": days, "churn": [True, False] * 20})
+    frame.rename(columns={"age": "Age"}).to_csv(path := tmp_path / "later.csv", index=False)
+    result = sqlmine.mine(frame, target="churn")
+    counts = [
+        {r["rule"]: r["count"] for r in rows(h)} for h in (result.rules, result.evaluate(path))
+    ]
+    assert counts[0] == counts[1] != {}
+    with pytest.warns(sqlmine.SqlmineWarning, match="Pass n=1"):
+        assert {row["hit_rate"] for row in rows(result.backtest(path))} == {1}

@@ -119,3 +119,12 @@ def test_min_customers_needs_a_customer(one_fan):
         sqlmine.mine(one_fan, min_customers=2)
     with pytest.raises(sqlmine.SqlmineError, match="needs customer"):
         sqlmine.mine(one_fan, **LONG).derive_rules(min_customers=2)
+
+
+def test_a_mark_is_no_customer_and_a_placeholder_is_pointed_out():
+    marked, zero = (
+        sqlmine.mine(as_lines([["a", "b"]] * 200, who=[who] * 200), **LONG, customer="who")
+        for who in ("NA", "0")
+    )
+    assert rows(marked.rules)[0]["customers"] == 200
+    assert "The customer '0' has 200 of the baskets" in zero.describe()

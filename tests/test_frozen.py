@@ -1,13 +1,14 @@
-"""Results that format 1 stored must open in every later release. Never make the fixtures again."""
+"""Results that a format stored must open in every later release. Never make the fixtures again."""
 
 import gzip
 import subprocess
 
 import duckdb
 import oracle
+import pyarrow as pa
 import pytest
 import warehouses
-from helpers import LONG, ROOT, TEXTBOOK, found, rows, segments_of, summary
+from helpers import LONG, ROOT, TEXTBOOK, found, rounded, rows, segments_of, summary
 from test_features import SHOPS
 from test_script import run
 
@@ -16,19 +17,28 @@ import sqlmine
 FROZEN = ROOT / "tests/frozen"
 
 
-@pytest.fixture(params=["duckdb", "postgres"])
-def frozen(request, tmp_path):
+def restored(request, tmp_path, format):
     if request.param == "duckdb":
         path = tmp_path / "old.duckdb"
-        path.write_bytes(gzip.decompress((FROZEN / "format_1.duckdb.gz").read_bytes()))
+        path.write_bytes(gzip.decompress((FROZEN / f"format_{format}.duckdb.gz").read_bytes()))
         with duckdb.connect(path) as con:
             yield warehouses.DuckDB(con)
         return
     warehouse, url = map(request.getfixturevalue, ("postgres", "postgres_url"))
     warehouse.sql("drop table lines")
-    dump = gzip.decompress((FROZEN / "format_1.postgres.sql.gz").read_bytes())
+    dump = gzip.decompress((FROZEN / f"format_{format}.postgres.sql.gz").read_bytes())
     subprocess.run(["psql", url, "-Xq", "-v", "ON_ERROR_STOP=1"], input=dump, check=True)
     yield warehouse
+
+
+@pytest.fixture(params=["duckdb", "postgres"])
+def frozen(request, tmp_path):
+    yield from restored(request, tmp_path, 1)
+
+
+@pytest.fixture(params=["duckdb", "postgres"])
+def frozen_2(request, tmp_path):
+    yield from restored(request, tmp_path, 2)
 
 
 def test_a_plain_result(frozen):
@@ -73,3 +83,19 @@ def test_a_result_with_segments_labels_and_values(frozen, tmp_path):
     assert "Item I7" in (tmp_path / "old.html").read_text()
     result.drop()
     assert not [name for name in frozen.objects() if name.startswith("full")]
+
+
+def test_results_of_format_2(frozen_2):
+    con, result = frozen_2.con, sqlmine.open("full", frozen_2.con)
+    how = {"by": "shop", "customer": "who", "label": "name", "values": {"twice": "2 * price"}}
+    fresh = sqlmine.mine("lines", con, **LONG, **how, min_count=5, max_size=3)
+    expected = sorted(rounded(fresh.measures), key=str)
+    for stored in (result, result.derive_rules()):
+        assert sorted(rounded(stored.measures), key=str) == expected != []
+    [best] = rows(result.highlights(1))
+    assert (best["rule"], best["significant"]) == ("Item 0 => Item 1", True)
+    assert 1 < best["adjusted_lift"] < best["lift"]
+    assert len(result.compare("north", "south")) > 0
+    assert {row["item"] for row in rows(sqlmine.open_related("full", con))} == {0, 1}
+    offers = sqlmine.open("plans", con).recommend(pa.table({"age": [500]}))
+    assert [row["item"] for row in rows(offers)] == ["plan=paid"]

@@ -125,3 +125,9 @@ def test_a_column_of_that_very_name_wins(cli, save):
 def test_a_wrong_expression_is_refused(save, values, said):
     with pytest.raises(sqlmine.SqlmineError, match=said):
         sqlmine.mine(save(SALES), values=values)
+
+
+@pytest.mark.parametrize("by", ["product='gin'", "price>=2"])
+def test_a_condition_is_not_taken_for_a_named_constant(cli, save, by):
+    status, said = (2, "--where") if "'" in by else (1, "needs a name")
+    assert said in cli("mine", save(SALES), "--by", by, status=status).stderr

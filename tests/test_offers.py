@@ -11,7 +11,9 @@ from test_applying import offers
 
 import sqlmine
 
-pytestmark = pytest.mark.filterwarnings("ignore:Nothing is frequent", "ignore:No item of")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Nothing is frequent", "ignore:No item of", "ignore:The best sellers"
+)
 
 
 def lists(baskets, basket, n):
@@ -71,19 +73,20 @@ def test_each_segment_is_filled_with_its_own_best_sellers():
     ]
 
 
-def test_a_hidden_item_takes_its_ancestors_with_it():
+def test_ancestors_are_neither_hidden_nor_offered():
     lines = as_lines([["gin", "nuts"], ["rum", "figs"]] * 10)
     kinds = {"gin": "white", "rum": "dark", "nuts": "salty", "figs": "sweet"}
     lines = lines.append_column("kind", [[kinds[item] for item in lines["item"].to_pylist()]])
     result = sqlmine.mine(lines, **LONG, levels="kind")
     [by_rules] = rows(result.backtest(lines, 2).top(1, where="method = 'rules'"))
-    # The item and its kind are offered. A kind that stayed in the basket would not be.
-    assert (by_rules["baskets"], by_rules["hit_rate"], by_rules["items_offered"]) == (20, 1, 8)
+    assert (by_rules["baskets"], by_rules["hit_rate"], by_rules["items_offered"]) == (20, 1, 4)
 
 
 def test_an_excluded_item_is_never_hidden():
     result = sqlmine.mine([["gin", "tonic", "bag"], ["milk", "bag"]] * 20, exclude="bag")
-    [row] = rows(result.backtest([["gin", "tonic", "bag"], ["milk", "bag"]] * 20, 1).top(1))
+    [row] = rows(
+        result.backtest([["gin", "tonic", "bag"], ["milk", "bag"]] * 20, 1).top(1, "hit_rate")
+    )
     assert (row["baskets"], row["hit_rate"]) == (20, 1)
 
 

@@ -83,7 +83,7 @@ def test_with_no_threshold_it_is_the_small_rules_above_a_floor(algorithm, n, flo
 def test_the_callers_caps_win_over_the_default(given, caps):
     baskets = [*TEXTBOOK, *[list("abcde")] * 2]
     assert found(sqlmine.mine(baskets, **given)) == oracle.mine(
-        baskets, min_count=2, **given, **caps
+        baskets, min_count=2, **given | caps
     )
 
 

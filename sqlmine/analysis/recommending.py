@@ -47,12 +47,13 @@ class Offering:
         self._other, self._work, self._lines, self._n = other, other.work, lines, n
         self._itemsets = other.result.tables.counted_itemsets
 
-    def offers(self, min_lift: float) -> Table:
+    def offers(self, min_lift: float, with_ancestors: bool = True) -> Table:
         return self._work.store(
             "analysis/recommend/offers",
             rules=self._other.result.parts.rules,
             itemsets=self._itemsets,
             min_lift=min_lift,
+            ancestors=None if with_ancestors else self._ancestors,
         )
 
     def by_rules(self, offers: Table) -> Table:
@@ -90,16 +91,26 @@ class Offering:
             keys=self._other.baskets.keys,
             segments=self._other.segments,
             lines=self._lines,
-            popular=self._popular,
-            n=max(min(self._n, self._popular.rows), 1),
+            popular=self.popular,
+            n=max(min(self._n, self.popular.rows), 1),
         )
 
     @cached_property
-    def _popular(self) -> Table:
+    def _ancestors(self) -> str | None:
+        result = self._other.result
+        if not (levels := result.summary["levels"]):
+            return None
+        return self._work.engine.subquery(
+            "analysis/recommend/ancestors", items=result.parts.items, levels=levels
+        )
+
+    @cached_property
+    def popular(self) -> Table:
         result = self._other.result
         return self._work.store(
             "analysis/recommend/popular",
             itemsets=self._itemsets,
             features=result.features,
+            ancestors=self._ancestors,
             codes=asked_codes(self._work, result).consequent,
         )

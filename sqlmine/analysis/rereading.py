@@ -37,6 +37,8 @@ class OtherArguments(ReadingArguments, total=False):
 class Reread:
     """Use `other` for new data, and `same` for the data that was mined."""
 
+    is_new = False
+
     def __init__(self, work: Workspace, result: Contents, source: object, reading: Reading) -> None:
         self.work, self.result = work, result
         if len(reading.by or ()) != len(result.features.by):
@@ -73,6 +75,7 @@ class Reread:
         elif mined.target and recorded.get("columns"):
             recorded["columns"] = [name for name in mined.item_columns if name != mined.target]
         other = cls(work, result, source, Reading(**{**recorded, **given}))
+        other.is_new = True
         if mined.label and other.lines.reading.item != mined.item:
             other.lines = with_labels_as_ids(work, other.lines, result.parts.items)
         return other
@@ -142,6 +145,8 @@ class Reread:
             items=items or stored,
             segments=None if items else self.segments,
             how="folded" if folded else _matching(item, self.lines.item),
+            is_attributes=self.is_new and self.lines.reading.layout == "attributes",
+            is_segmented=bool(self.lines.segments),
         )
         if self.baskets.item_rows.rows and not codes.rows:
             warnings.warn(

@@ -136,9 +136,7 @@ class Handle:
             check_count("n", n)
         engine = self._owner.engine
         by_name = {column.lower(): column for column in self.columns}
-        default = next(
-            (name for name in ("lift", "count", "hit_rate") if name in by_name), self.columns[0]
-        )
+        default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
         if self._order and not order_by:
             order_by, ascending = self._order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by

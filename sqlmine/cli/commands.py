@@ -173,7 +173,7 @@ def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
     _check_storing(arguments)
     printer = Printer.take(arguments, source)
     with sqlmine.related(source, order_by=order_by, **arguments) as partners:
-        tell(with_flags(joined("\n", [f"{len(partners):,} pairs of items", *partners.notes])))
+        tell(with_flags(joined("\n", [f"Pairs of items: {len(partners):,}", *partners.notes])))
         printer.show(partners)
 
 
@@ -322,7 +322,7 @@ def _apply(
             record=True, action="always", category=sqlmine.SqlmineWarning
         ) as said:
             rows = call(result, **arguments)
-        tell("\n".join([f"{len(rows):,} rows", *(str(warning.message) for warning in said)]))
+        tell("\n".join([f"{len(rows):,} rows", *(with_flags(warning.message) for warning in said)]))
         printer.show(rows)
 
 

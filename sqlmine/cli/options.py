@@ -125,7 +125,8 @@ def columns(flag: str, help: str) -> Callable[[F], F]:
 
 def column_or_expression(text: str) -> str | dict[str, str]:
     name, equals, sql = map(str.strip, text.partition("="))
-    return {name: sql} if name and equals and sql else text
+    is_named = name and equals and sql and not name.endswith(("<", ">", "!"))
+    return {name: sql} if is_named else text
 
 
 def expressions(flag: str, help: str) -> Callable[[F], F]:

@@ -2,14 +2,33 @@
 
 from sqlmine.baskets.groups import Groups
 from sqlmine.baskets.holders import Holders, members_of
-from sqlmine.baskets.numbering import Baskets
+from sqlmine.baskets.numbering import Baskets, CountedBaskets
 from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.sources.marks import MISSING
+
+# A customer with more baskets than both of these is likelier a placeholder than a person.
+_LARGE_SHARE, _LARGE_COUNT = 0.2, 100
 
 
 def by_customer(work: Workspace, baskets: Baskets) -> Groups:
-    return Groups.of(
-        work, work.engine.subquery("features/customers/owners", lines=baskets.relation)
+    return Groups.of(work, _owners(work, baskets))
+
+
+def _owners(work: Workspace, baskets: Baskets) -> str:
+    return work.engine.subquery(
+        "features/customers/owners", lines=baskets.relation, missing=("", *MISSING)
     )
+
+
+def note_largest_customer(work: Workspace, baskets: CountedBaskets) -> list[str]:
+    least = max(_LARGE_SHARE * baskets.census.baskets, _LARGE_COUNT)
+    return [
+        f"The customer {row['customer']!r} has {row['baskets']:,} of the baskets, which count as "
+        "one shopper's. If it stands for guests, make it NULL."
+        for row in work.rows(
+            "features/customers/largest", owners=_owners(work, baskets), least=least
+        )
+    ]
 
 
 def count_customers(work: Workspace, itemsets: str, dictionary: Table, baskets: Baskets) -> Table:

@@ -47,6 +47,8 @@ def brief_highlights(highlights: pa.Table, with_base_rate: bool) -> list[str]:
 
 
 def highlights_title(highlights: pa.Table) -> str:
+    if _are_significant(highlights) and highlights["adjusted_lift"].null_count:
+        return "Highlights, by plain lift: the baskets are not at hand to allow for their size"
     if _are_significant(highlights):
         return (
             "Highlights: significant rules that beat their simpler forms, the most evidence first"

@@ -8,6 +8,7 @@ from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.census import Census
 from sqlmine.engines.base import Row
 from sqlmine.engines.quoting import Number, Sql
+from sqlmine.features.customers import note_largest_customer
 from sqlmine.pipeline.search import Search
 from sqlmine.results.summary import FORMAT_VERSION, now
 from sqlmine.rules.selection import Selection
@@ -62,7 +63,10 @@ def summarize(search: Search, chosen: Selection) -> Row:
 
 
 def source_notes(search: Search) -> list[str]:
-    return [*search.lines.notes, *_remarks(search.census, search.lines)]
+    notes = [*search.lines.notes, *_remarks(search.census, search.lines)]
+    if search.baskets and search.lines.reading.customer:
+        notes += note_largest_customer(search.work, search.baskets)
+    return notes
 
 
 def _rows_without_key(census: Census, lines: Lines) -> int:

@@ -53,8 +53,8 @@ def describe(result: Contents, itemsets: int, rules: int) -> str:
     if row["rules"] and itemsets and not rules:
         lines.append(
             message(
-                "No items are together often enough for a rule. Lower `min_count` or "
-                "`min_confidence`, or mine a broader `item`, such as a category."
+                "No rule reaches the thresholds. Lower `min_count` or another of them, or mine a "
+                "broader `item`, such as a category."
             )
         )
     return joined("\n", [*lines, *row["notes"]])

@@ -16,7 +16,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.sources.cell_types import best_fit, misfit_error
 from sqlmine.sources.keys import Keys
 from sqlmine.sources.marks import NO_OUTCOME
-from sqlmine.sources.source import Rows, Source
+from sqlmine.sources.source import Rows, Source, plain
 
 _LEEWAY = 0.05  # a bound may move past this share of a range's rows, to reach a rounder number
 _WERE_NUMBERS = "It held numbers when it was mined. Mend it."
@@ -37,11 +37,12 @@ def read_attributes(source: Source, reading: Reading, keys: Keys) -> tuple[Rows,
         marks=NO_OUTCOME,
     )
     ranges: Ranges = {}
+    mined = {plain(title): some for title, some in (reading.ranges or {}).items()}
     selects = []
     for given, (column, cell) in zip(reading.item_columns, cells.items(), strict=True):
         has_numbers, spelling = False, None
-        if reading.ranges is None or given in reading.ranges:
-            has_ranges = bool(reading.ranges and reading.ranges[given])
+        if reading.ranges is None or plain(given) in mined:
+            has_ranges = bool(mined.get(plain(given)))
             has_numbers, spelling = _numbers_of(source, rows, column, has_ranges)
         item = {"rows": table, "keys": keys, "cell": cell, "prefix": f"{given}="}
         if not has_numbers:
@@ -57,7 +58,7 @@ def read_attributes(source: Source, reading: Reading, keys: Keys) -> tuple[Rows,
         ranges[given] = (
             _even_ranges(work, numbers, reading.bins)
             if reading.ranges is None
-            else reading.ranges[given]
+            else mined[plain(given)]
         )
         selects.append(
             work.engine.render(
@@ -108,7 +109,13 @@ def _roundest(above: float, at_most: float) -> float:
 
 
 def _name(lowest: float | None, below: float | None) -> str:
-    low, high = (repr(number).removesuffix(".0") for number in (lowest, below))
+    low, high = (_spelled(number or 0) for number in (lowest, below))
     if lowest is None:
         return "any" if below is None else f"under {high}"
     return f"{low} or more" if below is None else f"{low} to under {high}"
+
+
+def _spelled(number: float) -> str:
+    """Without an exponent, unless that takes very many zeros."""
+    digits = Decimal(repr(number)).normalize()
+    return f"{digits:f}" if abs(digits.adjusted()) <= float_info.dig else repr(number)

@@ -83,10 +83,12 @@ def _settled(source: "Source", column: Column, fit: Fit, rivals: list[str]) -> F
         "sources/cell_types/two_readings", cells=cells, one=fit.spelling, other=rival
     ):
         if fit.meaning == "date":
+            colons = row["cell"].count(":")
             raise SqlmineError(
                 message(
                     'The dates of "{title}", such as {cell}, can be day first or month first. Say '
-                    "which in `where`: strptime(\"{title}\", '%d/%m/%Y').",
+                    "which in your SQL: strptime(\"{title}\", '%d/%m/%Y{time}').",
+                    time=" " + ":".join(["%H", "%M", "%S"][: colons + 1]) if colons else "",
                     title=title,
                     cell=row["cell"],
                 )

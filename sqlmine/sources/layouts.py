@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from sqlmine.arguments.expressions import Expression
 from sqlmine.arguments.reading import Reading
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, UsageError
+from sqlmine.runtime.masking import masked
 from sqlmine.runtime.messages import message
 from sqlmine.sources.attributes import read_attributes
 from sqlmine.sources.details import detail_columns, number_spellings
@@ -19,6 +21,16 @@ from sqlmine.sources.titles import names_customer
 def to_lines(source: Source, reading: Reading) -> Lines:
     work = source.work
     by, basket = (list(map(source.column, n)) for n in (reading.by or (), reading.basket_columns))
+    for name, column in zip(reading.by or (), by, strict=True):
+        if isinstance(name, Expression) and not source.inputs([column]):
+            raise UsageError(
+                message(
+                    '`by` would give every row the same "{name}": {sql} names no column. To mine '
+                    "only some rows, pass `where`.",
+                    name=name,
+                    sql=masked(name.sql),
+                )
+            )
     keys = Keys(
         by,
         basket or ([POSITION] if reading.where or source.has_positions else []),

@@ -273,6 +273,8 @@ def plain(name: str) -> str:
 def missing_column(description: str, name: str, titles: list[str]) -> SqlmineError:
     near = difflib.get_close_matches(name, titles, 1)
     hint = f' Did you mean "{near[0]}"?' if near else ""
+    if re.search(r"[*(>]", name):
+        hint += " An expression in by or values needs a name: name=SQL, or {name: SQL} in Python."
     return SqlmineError(
         f'{description} has no column "{name}". Its columns: {listing(titles)}.{hint}'
     )

@@ -23,7 +23,7 @@ join singles as own on own.id = pairs.code
 join singles as other on other.id = pairs.partner
 where true
 {% if codes is not none %}
-    and {{ contains(codes | literal, 'cast(pairs.code as integer)') }}
+    and pairs.code in ({{ codes | join(', ') }})
 {% endif %}
 {% if features.across %}
     and not coalesce({{ overlaps('own.across', 'other.across') }}, false)

@@ -1,6 +1,6 @@
 -- One row per item and each of its {{ wanted.n }} best partners.
 {% from 'macros/measures.sql' import leverage, lift %}
-{% set further = (['expected_count'] if wanted.substitutes else []) + (['customers'] if features.customer else []) %}
+{% set further = (['expected_count', 'adjusted_lift'] if wanted.substitutes else []) + (['customers'] if features.customer else []) %}
 {# Rounded, as engines add the expected counts in different orders. #}
 {% set order = 'floor((expected_count - count) * 1e6 + 0.5) desc, count asc' if wanted.substitutes else wanted.order_by ~ ' desc, count desc' %}
 with measured as (
@@ -9,7 +9,7 @@ with measured as (
         partner,
         count,
 {% for column in further %}
-        {{ column }},
+        {{ 'count / expected_count as ' if column == 'adjusted_lift' }}{{ column }},
 {% endfor %}
         {{ ratio('count', 'antecedent_count') }} as confidence,
         {{ lift() }} as lift,

@@ -19,4 +19,4 @@ from (
         where {{ lift() }} > {{ min_lift | literal }}
     ) as every_rule
 ) as offers
-where choice = 1
+where choice = 1{{ ' and code not in %s' % ancestors if ancestors }}

@@ -5,6 +5,7 @@ from (
     from {{ itemsets }} as itemsets
     where {{ length('codes') }} = 1
 ) as singles
+where {{ 'code not in %s' % ancestors if ancestors else 'true' }}
 {% if codes %}
-where {{ contains(codes | literal, 'code') }}
+    and {{ contains(codes | literal, 'code') }}
 {% endif %}

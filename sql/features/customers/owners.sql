@@ -1,9 +1,11 @@
 -- One row per basket, with its customer as a group. A basket with no customer is a group of its own.
+{% set name = exact_text(cast('customer', 'text')) %}
 select
     basket,
+    customer,
     case when customer is null then basket else min(basket) over (partition by customer) end as group_id
 from (
-    select basket, min(nullif({{ exact_text(cast('customer', 'text')) }}, '')) as customer
+    select basket, min(case when not {{ contains(missing | literal, 'lower(%s)' % name) }} then {{ name }} end) as customer
     from {{ lines }} as lines
     group by basket
 ) as baskets
