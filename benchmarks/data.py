@@ -128,7 +128,8 @@ def columns_of(name: str, table: str, basket: str, item: str, as_integers: bool)
 
 
 def journey(basket: str, item: str, min_count: int, as_integers: bool = True) -> Case:
-    table = columns_of("journey", f"'{journey_lines()}'", basket, item, as_integers)
+    known = f"(from '{journey_lines()}' where manufacturer_id is not null)"
+    table = columns_of("known", known, basket, item, as_integers)
     what = "households" if basket == "household_id" else "baskets"
     return Case(f"Journey {what} by {item.replace('_id', '').split('_')[-1]}", table, min_count)
 

@@ -1,33 +1,39 @@
 """The tree itself, and the machinery around the kernels."""
 
+import platform
 import shutil
+from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import oracle
 import pyarrow as pa
 import pytest
-from helpers import LONG, ROOT, TEXTBOOK, create_lines, itemsets_of, run_python
+import strategies
+from helpers import LONG, ROOT, TEXTBOOK, as_lines, create_lines, found, itemsets_of, run_python
+from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.miners.fpgrowth import growth, search
-from sqlmine.miners.fpgrowth.loading import build_tree, second_scan
-from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, pattern_base
+from sqlmine.miners.fpgrowth import growth, loading, miner, search
+from sqlmine.miners.fpgrowth.loading import Ranking, every_form
+from sqlmine.miners.fpgrowth.scanning import scan
+from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, _climb
 
 ORDER = ["I2", "I1", "I3", "I4", "I5"]
 
 
-def textbook_paths(lines):
+def textbook_lines():
     pairs = [(at, ORDER.index(i)) for at, items in enumerate(TEXTBOOK) for i in items if i in ORDER]
-    batch = pa.record_batch(list(np.array(pairs, np.int32).T), ["basket", "item"])
-    return second_scan([batch], len(TEXTBOOK), np.arange(5), np.array(lines), 5)
+    return pa.record_batch(list(np.array(pairs, np.int32).T.copy()), ["basket", "item"])
 
 
 def test_the_textbook_tree_and_the_conditional_pattern_base_of_i5():
-    tree = build_tree(textbook_paths([7, 6, 6, 2, 2]), np.arange(5))
+    ranking = Ranking(np.arange(5), np.arange(5), 5)
+    tree, *_ = every_form(scan([textbook_lines()], 23), ranking)
     assert tree.header[:, SUPPORT].tolist() == [7, 6, 6, 2, 2]
     assert (tree.header[:, END] - tree.header[:, FIRST]).tolist() == [1, 2, 3, 2, 2]
     paths, items = np.empty(99, np.uint32), np.empty(99, np.uint32)
-    size = pattern_base.py_func(tree, 4, paths, items)
+    size = _climb.py_func(tree.nodes, tree.nodes[slice(*tree.header[4, :2])], paths, items)
     counts = tree.counts[tree.header[4, FIRST] : tree.header[4, END]]
     base = {
         frozenset(ORDER[item] for item in items[:size][paths[:size] == path]): count
@@ -37,12 +43,72 @@ def test_the_textbook_tree_and_the_conditional_pattern_base_of_i5():
 
 
 def test_more_lines_than_were_counted_are_refused_rather_than_written_past_the_end():
-    with pytest.raises(sqlmine.SqlmineError, match="source changed"):
-        textbook_paths([7, 6, 6, 2, 1])
+    assert scan([textbook_lines()], 22) is None
 
 
-@pytest.mark.parametrize("threads", [1, 3, 16])
-def test_pausing_dividing_and_enlarging_a_search_changes_nothing(con, monkeypatch, threads):
+# The constants that force each form of the first tree.
+FORMS = {"tree": (9, 0), "bit sets": (0, 0), "rows": (0, 9)}
+
+
+def force(monkeypatch, form):
+    monkeypatch.setattr(loading, "MOST_NODES", FORMS[form][0])
+    monkeypatch.setattr(loading, "LEAST_DENSITY", FORMS[form][1])
+    monkeypatch.setattr(loading, "BLOCK_LINES", 100)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("steps", [1, 10**6], ids=["bit sets below", "trees below"])
+def test_every_form_gives_the_itemsets_of_brute_force(duck, monkeypatch, form, steps):
+    force(monkeypatch, form)
+    monkeypatch.setattr(miner, "steps_per_vector", lambda: steps)
+
+    @strategies.examples(duck, 25)
+    def check(data):
+        baskets = data.draw(strategies.baskets(sizes=[1, 65, 200, 700, 1500]))
+        lines = as_lines(baskets)
+        if data.draw(st.booleans()):
+            lines = lines.take(np.random.default_rng(0).permutation(len(lines)))
+        keys = data.draw(st.sampled_from(["basket", "basket * 99999999999", "'k' || basket"]))
+        duck.create("given", lines)
+        duck.sql(f"create or replace table lines as select {keys} as basket, item from given")
+        asked = data.draw(strategies.questions(baskets)) | {"rules": False}
+        result = sqlmine.mine("lines", duck.con, **LONG, **asked, algorithm="fpgrowth")
+        assert itemsets_of(result) == oracle.mine(baskets, **asked)[0]
+
+
+def test_rows_longer_than_a_vector(monkeypatch):
+    force(monkeypatch, "rows")
+    rng = np.random.default_rng(0)
+    baskets = [np.flatnonzero(rng.random(70) < rng.random()).tolist() for _ in range(99)]
+    result = sqlmine.mine(baskets, min_count=1, max_size=2, rules=False, algorithm="fpgrowth")
+    pairs = Counter(pair for basket in baskets for pair in combinations(basket, 2))
+    assert itemsets_of(result, lambda row: row["size"] == 2) == pairs
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "alter table lines alter basket type varchar collate nocase",
+        "set default_collation = nocase",
+        "set arrow_large_buffer_size = true",
+        "set arrow_output_version = '1.4'; set produce_arrow_string_view = true",
+    ],
+)
+def test_both_miners_read_text_alike_under_any_setting(con, setting):
+    con.execute("""create or replace table lines as
+        from (values ('k', 'a'), ('K', 'A'), ('k', 'b'), ('l', 'a'), ('l', null))
+        t(basket, item)""")
+    con.execute(setting)
+    how = {**LONG, "min_count": 1, "name": "shop", "replace": True}
+    results = [
+        found(sqlmine.mine("lines", con, **how, algorithm=a)) for a in ("apriori", "fpgrowth")
+    ]
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(("threads", "form"), [(1, "tree"), (3, "rows"), (16, "bit sets")])
+def test_pausing_dividing_and_enlarging_a_search_changes_nothing(con, monkeypatch, threads, form):
+    force(monkeypatch, form)
     rng = np.random.default_rng(threads)
     baskets = [np.flatnonzero(rng.random(11) < 0.55).tolist() for _ in range(90)]
     create_lines(con, baskets)
@@ -83,7 +149,7 @@ def test_the_kernels_agree_with_brute_force_as_plain_python():
         + test_pausing_dividing_and_enlarging_a_search_changes_nothing.__name__
     )
     code = "import pytest, sys; sys.exit(pytest.main(['-q', *sys.argv[1:]]))"
-    assert "2 passed" in run_python(code, test, divided + "[3]", NUMBA_DISABLE_JIT="1")
+    assert "2 passed" in run_python(code, test, divided + "[3-rows]", NUMBA_DISABLE_JIT="1")
 
 
 def copy_package(target):
@@ -134,6 +200,17 @@ def test_it_runs_where_no_cache_folder_is_writable(tmp_path):
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run_python(code, "fpgrowth", **folders) == "13 True\n"
     assert not list(tmp_path.rglob("*.kernel"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cpu", ["generic", "haswell"])
+def test_the_kernels_are_right_without_the_widest_vectors(cpu, tmp_path):
+    if cpu != "generic" and platform.machine() not in ("x86_64", "AMD64"):
+        pytest.skip("not an x86 machine")
+    test = f"{__file__}::{test_every_form_gives_the_itemsets_of_brute_force.__name__}"
+    code = "import pytest, sys; sys.exit(pytest.main(['-q', '-k', 'sets and below', sys.argv[1]]))"
+    target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": "" if cpu == "generic" else "+avx2"}
+    assert "4 passed" in run_python(code, test, **target, NUMBA_CACHE_DIR=str(tmp_path))
 
 
 def test_auto_changes_over_when_apriori_has_much_work_ahead():

@@ -9,7 +9,7 @@ import sqlmine
 from sqlmine.engines.workspace import Workspace
 from sqlmine.miners import dictionary_route, partitions
 from sqlmine.miners.contract import Goal
-from sqlmine.miners.fpgrowth import integers, shards
+from sqlmine.miners.fpgrowth import direct, shards
 
 RNG = np.random.default_rng(0)
 SHARES = np.linspace(0.7, 0.05, 9)
@@ -79,7 +79,7 @@ def test_an_item_whose_shard_does_not_fit_is_refused_with_a_remedy(mine):
 
 
 def test_lines_read_twice_and_itemsets_streamed_into_a_table(con, monkeypatch):
-    monkeypatch.setattr(integers, "_HELD_ROWS", 0)
+    monkeypatch.setattr(direct, "_WHOLE_ROWS", 0)
     create_lines(con, [list(range(18)), [0, 1]])
     appended, append = [], Workspace.store_select
     monkeypatch.setattr(Workspace, "store_select", lambda *a: appended.append(a[1]) or append(*a))

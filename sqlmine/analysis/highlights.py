@@ -140,10 +140,10 @@ class _Finder:
             twins=_TWINS,
         )
         roles = Roles(work.engine.arrow(select), self._asked)
-        picked = order[pick(roles.of(rules["codes"], across_segments=False)[order])]
+        picked = order[pick(roles.of(rules, across_segments=False)[order])]
         stands_out = np.ones(len(picked), bool)
         if result.features.by:
-            stands_out = pick(roles.of(rules["codes"], across_segments=True)[picked])
+            stands_out = pick(roles.of(rules, across_segments=True)[picked])
         columns = {
             "candidate": numbers(rules, "candidate")[picked],
             "p_value": p_values[0][picked],

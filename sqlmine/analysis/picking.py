@@ -28,11 +28,10 @@ class Roles:
         self._twin[codes], self._shared[codes] = numbers(items, "twin"), numbers(items, "shared")
         self._asked = np.array(asked, np.int64)
 
-    def of(self, itemsets: pa.ChunkedArray, across_segments: bool) -> Integers:
+    def of(self, rules: pa.Table, across_segments: bool) -> Integers:
         """A sorted row of distinct numbers for each, padded with 0. Asked ones are below 0."""
-        lists = itemsets.combine_chunks()
-        offsets = as_numpy(lists.offsets, np.int32) if len(lists) else np.zeros(1, np.int32)
-        sizes, codes = np.diff(offsets), as_numpy(lists.flatten(), np.int32)
+        sizes = numbers(rules, "size")
+        codes = as_numpy(rules["codes"].combine_chunks().flatten(), np.int32)
         is_asked = np.isin(codes, self._asked)
         roles = np.where(is_asked, codes, self._twin[codes])
         roles = self._shared[roles] if across_segments else roles

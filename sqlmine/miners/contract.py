@@ -79,7 +79,7 @@ class CodedItemsets(NamedTuple):
 class Route(ABC):
     """Lines that were counted once, and can be mined for as many goals as are asked.
 
-    dictionary_route.py takes any lines. fpgrowth/integers.py spares small integers the dictionary.
+    dictionary_route.py takes any lines. fpgrowth/direct.py spares plain ones the work in SQL.
     """
 
     census: Census

@@ -40,7 +40,7 @@ class Search:
     route: Route  # over the mined lines
     choice: Choice
     census: Census  # of all lines
-    baskets: CountedBaskets | None  # all of them; the integer route does without
+    baskets: CountedBaskets | None  # all of them; the direct route does without
     segments: Table | None  # a row for each, with its N and its threshold
     floor: int  # the lowest count that is frequent, in any segment
 
@@ -140,7 +140,7 @@ def start_search(
 
     with _one_state(work, mined_lines, given.algorithm) as (steady, extent, choice):
         lines = steady if lines is mined_lines else lines
-        route = _integer_route(work, steady, extent, choice)
+        route = _direct_route(work, steady, extent, choice)
         if not route:
             mined_baskets = count_baskets(work, steady, extent)
             baskets = baskets or mined_baskets
@@ -180,14 +180,12 @@ def _one_state(
         yield lines, extent, choice
 
 
-def _integer_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice) -> Route | None:
-    needs_baskets_in_sql = lines.reading.values or lines.reading.customer
+def _direct_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice) -> Route | None:
+    needs_baskets_in_sql = lines.reading.values or lines.reading.customer or lines.lineage
     if choice.algorithm == "apriori" or work.engine.runs_python or needs_baskets_in_sql:
         return None
-    from sqlmine.miners.fpgrowth import integers
+    from sqlmine.miners.fpgrowth import direct
 
     return (
-        integers.count_integers(work, lines, extent)
-        if integers.applies(work, lines, extent)
-        else None
+        direct.read_directly(work, lines, extent) if direct.applies(work, lines, extent) else None
     )

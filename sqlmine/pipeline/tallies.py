@@ -24,7 +24,7 @@ class Tallies(NamedTuple):
         def tally(
             count: Callable[[Workspace, str, Table, Baskets], Table], chosen: Selection
         ) -> Table:
-            assert baskets, "lines with values or customers never take the integer route"
+            assert baskets, "lines with values or customers never take the direct route"
             # Deriving can keep other closed or maximal itemsets, but no other frequent ones.
             wanted = "size > 1 and kept" if kind == "frequent" else "size > 1"
             itemsets = f"(select * from {chosen.itemsets} as itemsets where {wanted})"

@@ -2,10 +2,10 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -51,15 +51,22 @@ def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) ->
 
 
 def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int) -> list[U]:
-    """The results, in no particular order, of brief calls that release the GIL."""
+    """The results, in order, of brief calls that release the GIL."""
+    if min(len(values), threads) < 2:
+        return list(map(function, values))
+    results: dict[int, U] = {}
+    waiting = deque(enumerate(values))
 
-    def share(thread: int) -> list[U]:
-        return [function(value) for value in values[thread::threads]]
+    def serve() -> None:
+        while True:
+            try:
+                at, value = waiting.popleft()
+            except IndexError:
+                return
+            results[at] = function(value)
 
-    if len(values) < 2:
-        return share(0)
-    jobs = [partial(share, thread) for thread in range(min(threads, len(values)))]
-    return [result for results in run_all(jobs, stop=None) for result in results]
+    run_all([serve] * min(threads, len(values)), stop=waiting.clear)
+    return [results[at] for at in range(len(values))]
 
 
 def _await(outcome: Future[T]) -> T:

@@ -17,6 +17,9 @@ from sqlmine.miners.fpgrowth.cache_files import KernelFiles
 Array = NDArray[np.integer[Any]]
 F = TypeVar("F", bound=Callable[..., Any])
 
+# In a kernel, int() leaves a number unsigned, and that makes a float of its sum with a signed one.
+signed = cast(Callable[[Any], int], np.int64)
+
 # Kernels never allocate. Without Numba's runtime they also skip its atomic reference counts,
 # which threads that share a tree would fight over.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -12,19 +12,18 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import TooManyResults
 from sqlmine.miners.contract import Goal, Mined, Size
 from sqlmine.miners.fpgrowth import families
-from sqlmine.miners.fpgrowth.loading import build_tree
 from sqlmine.miners.fpgrowth.miner import Miner
+from sqlmine.miners.fpgrowth.scanning import Baskets
 from sqlmine.miners.fpgrowth.shards import (
     CodeLimits,
     Items,
     Planner,
-    Shard,
     line_capacity,
     read_items,
-    read_paths,
+    shard_of,
 )
 from sqlmine.miners.partitions import LEAST_SHARE, count_parts, mine_in_parts
-from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.arrays import as_numpy
 from sqlmine.runtime.progress import Progress
 
 _SHARD = ("part", "first_rank")
@@ -66,18 +65,12 @@ def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -
     """Runs in an executor. A last row of no items gives the count from which all were found."""
     items = range(baskets["first_rank"][0].as_py() - 1, baskets["last_rank"][0].as_py())
     lists = baskets["ranks"].combine_chunks()
-    numbers = np.repeat(
-        np.arange(len(lists), dtype=np.int32), np.diff(as_numpy(lists.offsets, "i4"))
-    )
-    lines = pa.record_batch([as_arrow(numbers), lists.flatten()], ["basket", "rank"])
-    paths = read_paths([lines], items.stop, None, len(lists), len(lines))
-    assert paths is not None
+    starts, ranks = as_numpy(lists.offsets, np.uint32), as_numpy(lists.flatten(), np.uint32)
+    in_memory = Baskets(ranks.copy(), starts - starts[0], lists)
     by_code = CodeLimits(*map(np.copy, dictionary.limits))  # as unpickled, they are read-only
     miner = Miner(Resources(1, memory), Progress(False), goal, by_code)
     try:
-        found = list(
-            miner.itemsets(iter([Shard(build_tree(paths, dictionary.codes[: items.stop]), items)]))
-        )
+        found = list(miner.itemsets(iter(shard_of(in_memory, dictionary.codes, items, False, 1))))
         reached = miner.reached
     except TooManyResults:
         found, reached = [], _REFUSED

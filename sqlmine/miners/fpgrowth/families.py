@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
+from sqlmine.miners.fpgrowth.vectors import ones_in
 from sqlmine.runtime.arrays import as_arrow, pooled
 
 FAMILIES, MEMBERS, ITEMSETS, CODES = range(4)
@@ -94,7 +95,7 @@ def expand(
             optional += int(member & 1)
         subset = 0
         while subset < 1 << optional and found.counts[family] >= min_count:
-            if len(members) > max_size and len(members) - optional + _ones(subset) > max_size:
+            if len(members) > max_size and len(members) - optional + ones_in(subset) > max_size:
                 subset += subset & -subset  # every number before this one has those bits too
                 continue
             choices = subset
@@ -108,12 +109,3 @@ def expand(
             offsets[row] = size
             subset += 1
     return row, size
-
-
-@step
-def _ones(bits: int) -> int:
-    ones = 0
-    while bits:
-        bits &= bits - 1
-        ones += 1
-    return ones

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
+from sqlmine.miners.fpgrowth.bitsets import (
+    BITS,
+    are_quicker,
+    count_shared,
+    set_bit,
+    set_bits,
+    sum_where_set,
+    width_of,
+    write_shared,
+)
+from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
 from sqlmine.miners.fpgrowth.condensed import (
     CLOSED,
     FREQUENT,
@@ -30,13 +40,16 @@ from sqlmine.miners.fpgrowth.tree import (
 )
 
 # A frame visits the items NEXT, NEXT - STRIDE, ... down to LAST of the tree whose header starts
-# at BASE. The next tree's header and nodes start at FREE_SLOT and FREE_NODE.
-NEXT, STRIDE, LAST, BASE, FREE_SLOT, FREE_NODE = range(6)
+# at BASE. The next tree's header, nodes and words start at FREE_SLOT, FREE_NODE and FREE_WORD.
+# Bit sets have a WIDTH in words and, for closed itemsets, a word for each bit from HASHES on.
+FRAME = NEXT, STRIDE, LAST, BASE, FREE_SLOT, FREE_NODE, FREE_WORD, WIDTH, HASHES = range(9)
 DEPTH, SIZE = range(2)
 DONE, PAUSED, FULL, NEEDS_ROOM, TOO_LONG = range(5)
 
 _LOW = 0xFFFFFFFF
 _VISIT_COST = 20  # of any itemset, in entries of a pattern base
+_WORDS_PER_ENTRY = 16  # that are counted in the time of one
+_SPARE_ROWS = 4  # take the bits of infrequent items; several, so that they do not wait on one word
 
 
 class Limits(NamedTuple):
@@ -45,6 +58,7 @@ class Limits(NamedTuple):
     max_optional: int
     longest: int  # an itemset longer than this has too many subsets
     kind: int
+    steps_per_vector: int
     min_count_by_code: Array  # empty unless each code has its own threshold
     excluded_codes: Array  # per code, those that must not join it, or 0; empty if none has any
 
@@ -64,7 +78,7 @@ class Scratch(NamedTuple):
     seen: Array  # the items that have a tally
     frequent: Array  # support << 32, plus item
     widest: Array  # the members with all frequent items added
-    cursors: Array  # per item of a pattern base: where its next holder goes
+    cursors: Array  # per item of a pattern base: where its next holder goes, or its words start
 
 
 @kernel
@@ -94,13 +108,15 @@ def grow(
             item = items - 1 + frame[LAST] - item
         slot = frame[BASE] + item
         frequent = tree.header[slot, SUPPORT] >= _threshold(limits, tree.header[slot, CODE])
-        entries = 0
+        entries = 0  # in bit sets, the items before this one
         if frequent and depth + 1 < limits.max_size:
-            entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
+            entries = item
+            if not frame[WIDTH]:
+                entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
         if entries < 0 or not _has_room(stack.trees, frame, entries, item):
             return NEEDS_ROOM
         frame[NEXT] -= frame[STRIDE]
-        effort -= entries + _VISIT_COST
+        effort -= entries * (1 + frame[WIDTH] // _WORDS_PER_ENTRY) + _VISIT_COST
         if frequent:
             _visit(tree, slot, entries, stack, scratch, found, index, limits)
             if position[SIZE] > limits.longest:
@@ -121,11 +137,17 @@ def _visit(
 ) -> None:
     """Add an item to the itemset, record that, and push its conditional tree if it needs one."""
     depth, count = stack.position[DEPTH], tree.header[slot, SUPPORT]
-    codes = tree.header[stack.frames[depth, BASE] :, CODE]
+    frame = stack.frames[depth]
+    header, width = tree.header[frame[BASE] :], frame[WIDTH]
+    codes = header[:, CODE]
     first, end = tree.header[slot, FIRST], tree.header[slot, END]
+    weights = tree.counts[: end - first] if len(tree.rows) else tree.counts[first:end]
     size = _leave_sibling(stack.members, stack.position[SIZE], depth)
     size = _add_member(stack.members, size, depth, tree.header[slot, CODE] * 2)
-    seen = scratch.seen[: _tally(scratch, entries, tree.counts[first:end])]
+    if width:
+        seen = scratch.seen[: _tally_bits(scratch, entries, tree.words, header, first, width)]
+    else:
+        seen = scratch.seen[: _tally(scratch, entries, weights)]
     frequent, code = 0, tree.header[slot, CODE]
     min_count, has_exclusions = _threshold(limits, code), len(limits.excluded_codes) > 0
     for other in seen:
@@ -146,6 +168,8 @@ def _visit(
         record(found, members, count, limits.max_size)
     else:
         if limits.kind == CLOSED:
+            if width:
+                hash_ = sum_where_set(tree.words, first, width, frame[HASHES])
             for node in range(first, end):
                 hash_ += int(tree.hashes[node])
             hash_ &= _LOW
@@ -161,10 +185,15 @@ def _visit(
         with_nodes = (frequent > 1 or limits.kind == CLOSED) and depth + 2 < limits.max_size
         if with_nodes:
             _sort_descending(scratch.frequent[:frequent])
-        _push_header(codes, stack, scratch.frequent[:frequent])
-        if with_nodes:
+        chosen, hashes = scratch.frequent[:frequent], tree.hashes[first:end]
+        _push_header(codes, stack, chosen)
+        if with_nodes and width:
+            _intersect_rows(stack, tree.words, header, first, chosen)
+        elif with_nodes and _suits_bits(stack, scratch, chosen, weights, limits):
+            _pack_bits(stack, scratch, entries, seen, chosen, weights, hashes)
+        elif with_nodes:
             _group_by_item(scratch, entries, seen, frequent)
-            _build_nodes(stack, scratch.paths, tree.counts[first:end], tree.hashes[first:end])
+            _build_nodes(stack, scratch.paths, weights, hashes)
     for other in seen:
         scratch.tallies[other] = 0
 
@@ -197,10 +226,12 @@ def _widen(members: Array, frequent: Array, codes: Array, widest: Array) -> None
 
 
 @step
-def _has_room(trees: Tree, frame: Array, nodes: int, items: int) -> bool:
-    return bool(
-        frame[FREE_NODE] + nodes < len(trees.nodes) and frame[FREE_SLOT] + items < len(trees.header)
-    )
+def _has_room(trees: Tree, frame: Array, entries: int, items: int) -> bool:
+    if frame[FREE_SLOT] + items >= len(trees.header):
+        return False
+    if frame[WIDTH]:
+        return bool(frame[FREE_WORD] + entries * frame[WIDTH] <= len(trees.words))
+    return bool(frame[FREE_NODE] + entries < len(trees.nodes))
 
 
 @step
@@ -237,6 +268,16 @@ def _tally(scratch: Scratch, entries: int, weights: Array) -> int:
 
 
 @step
+def _tally_bits(
+    scratch: Scratch, items: int, words: Array, header: Array, own: int, width: int
+) -> int:
+    for item in range(items):
+        scratch.seen[item] = item
+        scratch.tallies[item] = count_shared(words, own, header[item, FIRST], width)
+    return items
+
+
+@step
 def _sort_descending(values: Array) -> None:
     """Shell sort: most lists are a handful of items, and NumPy's sort would allocate."""
     gap = 1
@@ -265,6 +306,80 @@ def _push_header(codes: Array, stack: Stack, frequent: Array) -> None:
         entry[CODE] = codes[frequent[item] & _LOW]
     frame[NEXT], frame[STRIDE], frame[LAST] = len(frequent) - 1, 1, 0
     frame[BASE], frame[FREE_SLOT], frame[FREE_NODE] = base, base + len(frequent), above[FREE_NODE]
+    frame[FREE_WORD], frame[WIDTH] = above[FREE_WORD], 0
+
+
+@step
+def _intersect_rows(stack: Stack, words: Array, header: Array, own: int, frequent: Array) -> None:
+    """The bit sets of a new frame, from those of the frame above."""
+    depth, trees = stack.position[DEPTH], stack.trees
+    above, frame = stack.frames[depth - 1], stack.frames[depth]
+    width, free = above[WIDTH], frame[FREE_WORD]
+    for item in range(len(frequent)):
+        write_shared(words, own, header[frequent[item] & _LOW, FIRST], width, trees.words, free)
+        trees.header[frame[BASE] + item, FIRST] = free
+        free += width
+    frame[FREE_WORD], frame[WIDTH], frame[HASHES] = free, width, above[HASHES]
+
+
+@step
+def _suits_bits(
+    stack: Stack, scratch: Scratch, frequent: Array, weights: Array, limits: Limits
+) -> bool:
+    """Whether the pattern base fits in bit sets, and is searched sooner so.
+
+    Each path's first bit is left in `tips`, and after them the number of bits.
+    """
+    frame, entries, baskets = stack.frames[stack.position[DEPTH]], 0, 0
+    for item in frequent:
+        entries += scratch.tallies[item & _LOW] >> 32
+    for path in range(len(weights)):
+        scratch.paths.tips[path] = baskets
+        baskets += signed(weights[path])
+    scratch.paths.tips[len(weights)] = baskets
+    width = width_of(baskets)
+    rows = len(frequent) + _SPARE_ROWS + BITS * int(limits.kind == CLOSED)
+    fits = frame[FREE_WORD] + rows * width <= len(stack.trees.words)
+    return fits and are_quicker(
+        len(frequent), width, entries, len(weights), limits.steps_per_vector
+    )
+
+
+@step
+def _pack_bits(
+    stack: Stack,
+    scratch: Scratch,
+    entries: int,
+    seen: Array,
+    frequent: Array,
+    weights: Array,
+    hashes: Array,
+) -> None:
+    """The bit sets of a new frame, from a pattern base. A path has a bit for each basket."""
+    frame, words = stack.frames[stack.position[DEPTH]], stack.trees.words
+    first_bits, rows = scratch.paths.tips, scratch.cursors
+    baskets = signed(first_bits[len(weights)])
+    width = width_of(baskets)
+    frame[WIDTH], frame[HASHES] = width, frame[FREE_WORD]
+    first_row = frame[HASHES] + BITS * width * int(len(hashes) > 0)
+    frame[FREE_WORD] = first_row + len(frequent) * width
+    words[frame[HASHES] : frame[FREE_WORD]] = 0
+    for path in range(len(hashes)):
+        words[frame[HASHES] + first_bits[path]] = hashes[path]
+    for other in seen:
+        rows[other] = frame[FREE_WORD] + other % _SPARE_ROWS * width
+    for item in range(len(frequent)):
+        stack.trees.header[frame[BASE] + item, FIRST] = first_row + item * width
+        rows[frequent[item] & _LOW] = first_row + item * width
+    if baskets == len(weights):
+        for entry in range(entries):
+            set_bit(
+                words, signed(rows[scratch.entry_items[entry]]), signed(scratch.entry_paths[entry])
+            )
+        return
+    for entry in range(entries):
+        path, row = scratch.entry_paths[entry], signed(rows[scratch.entry_items[entry]])
+        set_bits(words, row, signed(first_bits[path]), signed(weights[path]))
 
 
 @step

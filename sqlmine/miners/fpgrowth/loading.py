@@ -1,82 +1,264 @@
-"""FP-Growth's two scans over Arrow batches of (basket, item): count, then build the tree."""
+"""The first tree, from baskets in memory. Threads take blocks of baskets, which fit their caches.
 
-from collections.abc import Iterable
+It is a tree where baskets begin alike, bit sets where they are dense, and otherwise rows.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-import pyarrow as pa
 
-from sqlmine.errors import SqlmineError
-from sqlmine.miners.fpgrowth.compiling import Array
+from sqlmine.miners.fpgrowth.bitsets import BITS, set_bit
+from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed
+from sqlmine.miners.fpgrowth.scanning import Baskets
 from sqlmine.miners.fpgrowth.tree import (
     CODE,
     END,
     FIRST,
+    LENGTH,
+    PARENT,
+    START,
     SUPPORT,
     Paths,
     Tree,
-    add_holders,
-    count_lines,
     empty_tree,
     insert_items,
     sum_weights,
 )
+from sqlmine.miners.fpgrowth.vectors import NUMBERS, WORDS, steps_per_vector
 from sqlmine.runtime.arrays import as_numpy, pooled
+from sqlmine.runtime.threads import map_in_threads
 
-Batches = Iterable[pa.RecordBatch]
+T = TypeVar("T")
+U = TypeVar("U")
 
-TREE_BYTES_PER_LINE = 16  # a holder and, at worst, a node of its own
-_SLICE_LINES = 1 << 23  # Ctrl-C is seen between slices
+TREE_BYTES_PER_LINE = 16  # as it was scanned, in a row, and its node
+BLOCK_LINES = 1 << 17
+_TREE_LINES = 1 << 22  # in a block of a tree, which shares more the larger it is
+_LINES_PER_ITEM = 8  # at least, in a block, which costs time for every item
+_TRIAL_LINES = 1 << 15
+MOST_NODES = 0.3  # for a line, in a tree that is worth building
+LEAST_DENSITY = 0.12  # for bit sets, with the best vectors
 _SPARE_PLACES = 31
-_CHANGED = "The source changed while it was read. Run again, or mine a copy."
 
 
-def first_scan(batches: Batches, baskets: int, items: int) -> tuple[Array, Array]:
-    """The lines of each basket, and of each item."""
-    basket_lines, item_lines = np.zeros(baskets, np.uint32), np.zeros(items, np.int64)
-    for batch in batches:
-        if not count_lines(*_columns(batch), basket_lines, item_lines):
-            raise SqlmineError(_CHANGED)
-    return basket_lines, item_lines
+class Ranking(NamedTuple):
+    """The items of a tree, the commonest first."""
+
+    numbers: Array  # as they are in the baskets
+    codes: Array
+    all_numbers: int  # every number in the baskets is below this
 
 
-def second_scan(batches: Batches, baskets: int, chosen: Array, lines: Array, items: int) -> Paths:
-    """Group the lines of the chosen items, which have so many lines each, by their place there."""
-    places = len(chosen) + np.arange(items, dtype=np.uint32) % _SPARE_PLACES
-    places[chosen] = np.arange(len(chosen))
-    starts = np.concatenate(([0], np.cumsum(lines)))
-    holders = pooled(starts[-1] + 1, np.uint32)
-    paths = Paths(
-        holders,
-        starts,
-        np.append(starts[:-1], [starts[-1]] * _SPARE_PLACES),
-        np.zeros(baskets, np.uint32),
-    )
-    for batch in batches:
-        if not add_holders(paths, places, len(chosen), *_columns(batch)):
-            raise SqlmineError(_CHANGED)
-    if (paths.ends[: len(chosen)] != starts[1:]).any():
-        raise SqlmineError(_CHANGED)
-    return paths
+def count_items(baskets: Baskets, all_numbers: int, threads: int) -> Array:
+    """The lines of each number."""
+    places = np.arange(all_numbers, dtype=np.uint32)
+
+    def count(items: Array) -> Array:
+        lines = np.zeros(all_numbers, np.int64)
+        count_lines(items, places, lines)
+        return lines
+
+    shares = np.array_split(baskets.items, threads if len(baskets.items) > BLOCK_LINES else 1)
+    return np.sum(map_in_threads(count, shares, threads), axis=0)  # type: ignore[no-any-return]
 
 
-def build_tree(paths: Paths, codes: Array, hashed: bool = False) -> Tree:
-    tree = empty_tree(len(paths.holders) + 1, len(codes), hashed)
-    tree.header[:, CODE] = codes
-    tree.counts[0] = 0
-    free, item = 1, 0
-    for end in np.flatnonzero(np.diff(paths.starts[1:] // _SLICE_LINES, append=-1)) + 1:
-        free, item = insert_items(tree, 0, item, int(end), paths, free), int(end)
-    sum_weights(tree, tree.counts, 1, free, paths.tips, np.empty(0, np.uint32))
-    if hashed:  # with one seed, so that all shards agree
-        numbers = np.random.default_rng(0).integers(2**32, size=len(paths.tips), dtype=np.uint32)
-        sum_weights(tree, tree.hashes, 1, free, paths.tips, numbers)
-    first, has_nodes = tree.header[:, FIRST], tree.header[:, END] > tree.header[:, FIRST]
-    tree.header[:, SUPPORT] = 0
-    tree.header[has_nodes, SUPPORT] = np.add.reduceat(
-        tree.counts[:free], first[has_nodes], dtype=np.uint32
-    )
-    return tree
+def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -> Tree:
+    builder = _Builder(baskets, ranking, hashed, threads)
+    block = builder.blocks(_TRIAL_LINES)[0]
+    trial = builder.tree_of(block)
+    lines, cells = trial.counts[1:].sum(), len(block) * len(ranking.codes)
+    if len(trial.nodes) <= MOST_NODES * lines:
+        return builder.as_tree()
+    if not hashed and lines >= LEAST_DENSITY * steps_per_vector() ** 0.5 * cells:
+        return builder.as_bit_sets()
+    return builder.as_rows()
 
 
-def _columns(batch: pa.RecordBatch) -> tuple[Array, Array]:
-    return as_numpy(batch[0], np.uint32), as_numpy(batch[1], np.uint32)
+def every_form(baskets: Baskets, ranking: Ranking) -> list[Tree]:
+    """The same baskets as a tree, as bit sets and as rows, which takes every kernel here."""
+    builder = _Builder(baskets, ranking, hashed=False, threads=1)
+    return [builder.as_tree(), builder.as_bit_sets(), builder.as_rows()]
+
+
+class _Builder:
+    def __init__(self, baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -> None:
+        self._baskets, self._items, self._threads = baskets, len(ranking.codes), threads
+        self._codes = ranking.codes
+        # Other items have several places, so that neighbouring lines do not wait on one counter.
+        self._places = self._items + np.arange(ranking.all_numbers, dtype=np.uint32) % _SPARE_PLACES
+        self._places[ranking.numbers] = np.arange(self._items)
+        self._hashes = _random_numbers(baskets) if hashed else np.empty(0, np.uint32)
+
+    def blocks(self, lines: int) -> list[range]:
+        """Each starts at a whole word of bits, so that no two threads write one word."""
+        starts, lines = self._baskets.starts, max(lines, _LINES_PER_ITEM * self._items)
+        cuts = starts.searchsorted(np.arange(lines, int(starts[-1]), lines, dtype=np.uint32))
+        ends = sorted({0, *(cuts // BITS * BITS).tolist(), len(starts) - 1})
+        return [range(*pair) for pair in pairwise(ends)]
+
+    def paths(self, block: range, lines: Array | None = None) -> Paths:
+        """The block's lines by item. Its first basket is path 0."""
+        starts = np.append(0, np.cumsum(self._lines(block) if lines is None else lines))
+        ends = np.append(starts[:-1], [starts[-1]] * _SPARE_PLACES)
+        paths = Paths(
+            pooled(starts[-1] + 1, np.uint32), starts, ends, np.zeros(len(block), np.uint32)
+        )
+        add_holders(paths, self._places, self._baskets.items, self._starts(block))
+        return paths
+
+    def tree_of(self, block: range) -> Tree:
+        paths = self.paths(block)
+        tree = self._empty(len(paths.holders) + 1)
+        tree.counts[0] = 0
+        end = insert_items(tree, 0, 0, self._items, paths, 1)
+        sum_weights(tree, tree.counts, 1, end, paths.tips, self._hashes[:0])
+        if len(self._hashes):
+            sum_weights(
+                tree, tree.hashes, 1, end, paths.tips, self._hashes[block.start : block.stop]
+            )
+        used = {name: getattr(tree, name)[:end].copy() for name in ("nodes", "counts", "hashes")}
+        return tree._replace(**used)
+
+    def as_tree(self) -> Tree:
+        """The trees of all blocks under one root."""
+        share = -(-len(self._baskets.items) // self._threads)
+        blocks = self.blocks(min(max(share, BLOCK_LINES), _TREE_LINES))
+        parts = self._each(self.tree_of, blocks)
+        sizes = np.array([part.header[:, END] - part.header[:, FIRST] for part in parts])
+        tree = self._empty(1 + int(sizes.sum()))
+        tree.header[:, SUPPORT] = 0
+        for part, size, firsts in zip(parts, sizes, _lay_out(tree, sizes, 1), strict=True):
+            moves = np.append(0, np.repeat(firsts - part.header[:, FIRST], size))
+            places = np.arange(len(moves)) + moves
+            part.nodes[1:, PARENT] = places[part.nodes[1:, PARENT]]
+            for whole, own in zip(tree[:3], part[:3], strict=True):
+                whole[places[: len(own)]] = own
+            before = np.cumsum(part.counts, dtype=np.int64)
+            tree.header[:, SUPPORT] += (
+                before[part.header[:, END] - 1] - before[part.header[:, FIRST] - 1]
+            )
+        return tree
+
+    def as_bit_sets(self) -> Tree:
+        width = -(-(len(self._baskets.starts) - 1) // (BITS * WORDS)) * WORDS
+        tree = self._empty(0, self._items * width)
+        tree.words[:] = 0
+        tree.header[:, FIRST], tree.header[:, END] = np.arange(self._items) * width, 0
+
+        def fill(block: range) -> None:
+            lay_bits(
+                tree.words,
+                width,
+                self._places,
+                self._baskets.items,
+                self._starts(block),
+                block.start,
+            )
+
+        self._each(fill, self.blocks(BLOCK_LINES))
+        tree.header[:, SUPPORT] = np.bitwise_count(tree.words).reshape(-1, width).sum(axis=1)
+        return tree
+
+    def as_rows(self) -> Tree:
+        blocks = self.blocks(BLOCK_LINES)
+        lines = np.array(self._each(self._lines, blocks))
+        tree = self._empty(int(lines.sum()))._replace(
+            counts=np.ones(lines.sum(axis=0).max(), np.uint32),
+            rows=pooled(len(self._baskets.items) + NUMBERS, np.uint32),
+        )
+        firsts = _lay_out(tree, lines, 0)
+
+        def fill(number: int) -> None:
+            block = blocks[number]
+            paths, hashes = self.paths(block, lines[number]), self._hashes[block.start : block.stop]
+            lay_rows(tree, paths, firsts[number], self._starts(block), hashes, lines[number])
+
+        self._each(fill, range(len(blocks)))
+        tree.header[:, SUPPORT] = lines.sum(axis=0)
+        return tree
+
+    def _empty(self, nodes: int, words: int = 0) -> Tree:
+        tree = empty_tree(nodes, self._items, bool(len(self._hashes)), words)
+        tree.header[:, CODE] = self._codes
+        return tree
+
+    def _lines(self, block: range) -> Array:
+        lines, starts = np.zeros(self._items + _SPARE_PLACES, np.int64), self._baskets.starts
+        count_lines(
+            self._baskets.items[starts[block.start] : starts[block.stop]], self._places, lines
+        )
+        return lines[: self._items]
+
+    def _starts(self, block: range) -> Array:
+        return self._baskets.starts[block.start : block.stop + 1]
+
+    def _each(self, function: Callable[[U], T], values: Sequence[U]) -> list[T]:
+        return map_in_threads(function, values, self._threads)
+
+
+def _lay_out(tree: Tree, sizes: Array, first: int) -> Array:
+    """Fill in the header for so many nodes of each block and item, and say where those start."""
+    tree.header[:, END] = first + np.cumsum(sizes.sum(axis=0))
+    tree.header[:, FIRST] = tree.header[:, END] - sizes.sum(axis=0)
+    return tree.header[:, FIRST] + np.cumsum(sizes, axis=0) - sizes
+
+
+def _random_numbers(baskets: Baskets) -> Array:
+    """One for each basket. Shards, whose keys are 32-bit numbers, agree on them."""
+    keys = np.arange(len(baskets.keys), dtype=np.uint64)
+    if baskets.keys.type == "int32":
+        keys = as_numpy(baskets.keys, np.uint32).astype(np.uint64)
+    for _ in range(2):
+        keys = (keys + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        keys ^= keys >> np.uint64(32)
+    return keys.astype(np.uint32)
+
+
+@kernel
+def count_lines(items: Array, places: Array, lines: Array) -> None:
+    for item in items:
+        lines[places[item]] += 1
+
+
+@kernel
+def add_holders(paths: Paths, places: Array, items: Array, starts: Array) -> None:
+    """File lines under their item's place. Places past the tree's point past the last holder."""
+    holders, ends, kept = paths.holders, paths.ends, len(paths.starts) - 1
+    for path in range(len(starts) - 1):
+        for item in items[starts[path] : starts[path + 1]]:
+            place = places[item]
+            end = ends[place]
+            holders[np.uint64(end)] = path
+            ends[place] = end + int(place < kept)
+
+
+@kernel
+def lay_bits(
+    words: Array, width: int, places: Array, items: Array, starts: Array, first: int
+) -> None:
+    for path in range(len(starts) - 1):
+        for item in items[starts[path] : starts[path + 1]]:
+            row = signed(places[item]) * width
+            if row < len(words):
+                set_bit(words, row, first + path)
+
+
+@kernel
+def lay_rows(
+    tree: Tree, paths: Paths, firsts: Array, starts: Array, hashes: Array, supports: Array
+) -> None:
+    """Write each basket's items in order. A repeat gets an empty node, and leaves the support."""
+    rows, nodes, lengths = tree.rows, tree.nodes, paths.tips
+    for item in range(len(firsts)):
+        node, last = np.uint64(firsts[item]), -1
+        for path in paths.holders[paths.starts[item] : paths.ends[item]]:
+            start, length, is_new = starts[path], lengths[path], int(path != last)
+            rows[np.uint64(start + length)] = item
+            nodes[node, START], nodes[node, LENGTH] = start, length * is_new
+            if len(hashes):
+                tree.hashes[node] = hashes[path] * is_new
+            lengths[path] = length + is_new
+            supports[item] -= 1 - is_new
+            node, last = node + np.uint64(1), signed(path)

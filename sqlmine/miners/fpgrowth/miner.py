@@ -15,9 +15,11 @@ from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, HashedFamilies, merge
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
 from sqlmine.miners.fpgrowth.growth import Limits
-from sqlmine.miners.fpgrowth.loading import build_tree, first_scan, second_scan
+from sqlmine.miners.fpgrowth.loading import Ranking, every_form
+from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.search import Search
 from sqlmine.miners.fpgrowth.shards import CodeLimits, Shard, cut, line_capacity, read_items
+from sqlmine.miners.fpgrowth.vectors import steps_per_vector
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow
 from sqlmine.runtime.progress import Progress
@@ -56,7 +58,7 @@ def mine_encoded(work: Workspace, data: Encoded, size: Size, goal: Goal) -> Mine
 def load_kernels(work: Workspace) -> None:
     if not kernels_loaded():
         work.progress.show("Loading FP-Growth (the first run compiles it)")
-        miner = Miner(work.resources, Progress(False), Goal(1, 1, None, 1, "maximal"))
+        miner = Miner(work.resources, Progress(False), Goal(1, 2, None, 2, "maximal"))
         run_all([partial(_mine_one_line, miner)], stop=None)
 
 
@@ -66,11 +68,11 @@ def kernels_loaded() -> bool:
 
 def _mine_one_line(miner: "Miner") -> None:
     """Makes Numba load or compile every kernel, in a thread that Ctrl-C need not wait for."""
-    zero = np.zeros(1, np.int32)
-    batches = [pa.record_batch([as_arrow(zero)] * 2, ["basket", "item"])]
-    _, lines = first_scan(batches, 1, 1)
-    tree = build_tree(second_scan(batches, 1, zero, lines, 1), zero)
-    list(miner.itemsets(iter([Shard(tree, range(1))])))
+    keys = as_arrow(np.array([0, 1, 0], np.int32))
+    baskets = scan([pa.record_batch([keys, keys], ["basket", "item"])], len(keys))
+    assert baskets
+    trees = every_form(baskets, Ranking(np.arange(2), np.arange(1, 3), 2))
+    list(miner.itemsets(iter([Shard(trees[0], range(2))])))
     _loaded.set()
 
 
@@ -96,6 +98,7 @@ class Miner:
             max_optional=optional if plain else _UNLIMITED,
             longest=goal.longest if plain and not goal.keep else _UNLIMITED,
             kind=_KINDS[goal.kind],
+            steps_per_vector=steps_per_vector(),
             min_count_by_code=by_code.min_count_by_code,
             excluded_codes=by_code.excluded_codes,
         )

@@ -39,7 +39,7 @@ class Collector(Protocol):
 class Search:
     def __init__(self, tree: Tree, items: range, collector: Collector, threads: int) -> None:
         self._tree, self._collector, self._threads = tree, collector, threads
-        self._waiting = [start_stack(items, hashed=bool(len(tree.hashes)))]
+        self._waiting = [start_stack(tree, items)]
         while len(self._waiting) < threads and (other := divide(self._waiting[0])):
             self._waiting = [*self._waiting[1:], self._waiting[0], other]
         self._changed = threading.Condition()

@@ -16,21 +16,16 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import Size
 from sqlmine.miners.fpgrowth.compiling import Array
-from sqlmine.miners.fpgrowth.loading import (
-    TREE_BYTES_PER_LINE,
-    Batches,
-    build_tree,
-    first_scan,
-    second_scan,
-)
-from sqlmine.miners.fpgrowth.tree import Paths, Tree
+from sqlmine.miners.fpgrowth.loading import TREE_BYTES_PER_LINE, Ranking, build_tree
+from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, scan
+from sqlmine.miners.fpgrowth.tree import Tree
 from sqlmine.runtime.arrays import as_numpy
 from sqlmine.runtime.messages import message
 
 _MAX_LINES = 2**31  # nodes are numbered in 32 bits
 _MIN_LINES = 2**16
 _TREE_SHARE = 2 / 3  # of the memory
-_BYTES_PER_BASKET = 4
+_BYTES_PER_BASKET = 8
 _SHRINK_BY = 0.8
 # A shard's lines can only be estimated. These correct the next estimate by the last shard.
 _MARGIN = 1.15
@@ -146,36 +141,33 @@ def cut(
     while start < len(codes):
         items = planner.next(start, capacity / actual_over_expected)
         work.progress.show("Building the FP-tree", f"{items.stop:,} of {len(codes):,} items")
-        # The dictionary's counts apply only where all the baskets come.
-        counted = lines[: items.stop] if size.parts == 1 and not start else None
-        paths = engine.stream_pairs(
+        baskets = engine.stream_pairs(
             select(items=items, whole=len(items) == len(codes)),
-            partial(read_paths, items=items.stop, lines=counted, span=span, capacity=capacity),
+            partial(scan, most_lines=min(capacity, int(lines[: items.stop].sum()))),
         )
-        if paths is None and len(items) == 1:
+        if baskets is None and lines[: items.stop].sum() <= capacity:
+            raise SqlmineError(CHANGED)
+        if baskets is None and len(items) == 1:
             raise planner.refusal()
-        if paths is None:
+        if baskets is None:
             actual_over_expected = _AFTER_OVERFLOW * capacity / planner.expected_lines(items)
             continue
-        seen = len(paths.holders) / planner.expected_lines(items)
+        seen = (len(baskets.items) + 1) / planner.expected_lines(items)
         actual_over_expected = _MARGIN * seen if start else _FIRST_MARGIN
-        shard = Shard(build_tree(paths, codes[: items.stop], hashed), items)
-        del paths
-        yield shard
-        del shard  # before the next one is read
+        shards = shard_of(baskets, codes, items, hashed, work.resources.threads)
+        del baskets
+        while shards:  # no name holds it while the next one is read
+            yield shards.pop()
         start = items.stop
 
 
-def read_paths(
-    batches: Batches, items: int, lines: Array | None, span: int, capacity: int
-) -> Paths | None:
-    """A shard's lines grouped by item; None if they are more than the capacity."""
-    if lines is None:
-        held = []
-        for batch in batches:
-            held.append(batch)
-            if (capacity := capacity - len(batch)) < 0:
-                return None
-        lines = first_scan(held, span, items + 1)[1][1:]
-        batches = (held.pop() for _ in range(len(held)))
-    return second_scan(batches, span, np.arange(1, items + 1), lines, items + 1)
+def shard_of(
+    baskets: Baskets, codes: Array, items: range, hashed: bool, threads: int
+) -> list[Shard]:
+    """Of baskets whose items are ranks. There is none if they are empty."""
+    if not len(baskets.items):
+        return []
+    if baskets.items.max() > items.stop:
+        raise SqlmineError(CHANGED)
+    ranking = Ranking(np.arange(1, items.stop + 1), codes[: items.stop], items.stop + 1)
+    return [Shard(build_tree(baskets, ranking, hashed, threads), items)]

@@ -4,25 +4,28 @@ import numpy as np
 
 from sqlmine.miners.fpgrowth.growth import (
     DEPTH,
+    FRAME,
     FREE_NODE,
     FREE_SLOT,
+    FREE_WORD,
     LAST,
     NEXT,
     STRIDE,
     Scratch,
     Stack,
 )
-from sqlmine.miners.fpgrowth.tree import Paths, empty_tree
+from sqlmine.miners.fpgrowth.tree import Paths, Tree, empty_tree
 from sqlmine.runtime.arrays import pooled
 
 FIRST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
 _NODES_PER_SLOT = 8  # of the header table
+_WORDS_PER_NODE = 2
 
 
-def start_stack(items: range, hashed: bool) -> Stack:
+def start_stack(tree: Tree, items: range) -> Stack:
     """A search of these items of the first tree."""
-    frames = np.empty((items.stop + 1, 6), np.int64)
-    frames[0] = (items.stop - 1, 1, items.start, 0, 0, 1)
+    frames, hashed = np.empty((items.stop + 1, len(FRAME)), np.int64), bool(len(tree.hashes))
+    frames[0] = (items.stop - 1, 1, items.start, 0, 0, 1, 0, len(tree.words) // len(tree.header), 0)
     return Stack(
         empty_tree(1, 0, hashed), frames, np.empty(items.stop, np.int64), np.zeros(2, np.int64)
     )
@@ -30,13 +33,15 @@ def start_stack(items: range, hashed: bool) -> Stack:
 
 def copy_stack(stack: Stack, depth: int, capacity: int) -> Stack:
     """A copy of the search down to a depth, with room for `capacity` more nodes."""
-    nodes, slots = stack.frames[depth, FREE_NODE], stack.frames[depth, FREE_SLOT]
+    nodes, slots, words = stack.frames[depth, [FREE_NODE, FREE_SLOT, FREE_WORD]]
     trees = empty_tree(
         nodes + capacity,
         slots + len(stack.members) + capacity // _NODES_PER_SLOT,
         bool(len(stack.trees.hashes)),
+        words + capacity * _WORDS_PER_NODE,
     )
-    for new, old, used in zip(trees, stack.trees, (nodes, nodes, nodes, slots), strict=True):
+    in_use = (nodes, nodes, nodes, slots, 0, words)
+    for new, old, used in zip(trees, stack.trees, in_use, strict=True):
         new[:used] = old[:used]
     frames = np.empty_like(stack.frames)
     frames[: depth + 1] = stack.frames[: depth + 1]

@@ -1,25 +1,33 @@
-"""The FP-tree, in flat arrays.
+"""The FP-tree in flat arrays, and two other forms for baskets that a tree would not compress.
 
-Node 0 is the root. Items are numbered from 0, the commonest first, and the nodes of an item lie
-side by side, so the header table holds a range where the paper has a linked list.
+Items are numbered from 0, the commonest first. In a tree, node 0 is the root, and the nodes of an
+item lie side by side, so the header table holds a range where the paper has a linked list.
+
+As rows, each basket is a path that shares no node: its items lie side by side in `rows`, and a node
+says where they START, and the LENGTH of the part before its own item.
+
+As bit sets, an item's FIRST is where its words start, which have a bit for each basket.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
+from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
+from sqlmine.miners.fpgrowth.vectors import NUMBERS, copy_numbers
 from sqlmine.runtime.arrays import pooled
 
-PARENT, ITEM = range(2)
+PARENT, ITEM = START, LENGTH = range(2)
 FIRST, END, SUPPORT, CODE = range(4)
 
 
 class Tree(NamedTuple):
-    nodes: Array  # per node: PARENT, ITEM
-    counts: Array  # per node
+    nodes: Array  # per node: PARENT and ITEM; or START and LENGTH
+    counts: Array  # per node; as rows, just enough ones
     hashes: Array  # per node: the sum of its baskets' random numbers; only for closed itemsets
     header: Array  # per item: FIRST and END of its nodes, SUPPORT, CODE
+    rows: Array
+    words: Array
 
 
 class Paths(NamedTuple):
@@ -31,49 +39,15 @@ class Paths(NamedTuple):
     tips: Array  # per path: its deepest node so far
 
 
-def empty_tree(nodes: int, items: int, hashed: bool) -> Tree:
+def empty_tree(nodes: int, items: int, hashed: bool, words: int = 0) -> Tree:
     return Tree(
         pooled((nodes, 2), np.uint32),
         pooled(nodes, np.uint32),
         pooled(nodes * hashed, np.uint32),
         np.empty((items, 4), np.int64),
+        np.empty(0, np.uint32),
+        pooled(words, np.uint64),
     )
-
-
-@kernel
-def count_lines(baskets: Array, items: Array, basket_lines: Array, item_lines: Array) -> bool:
-    """Add up the lines of each basket and of each item. False if a number is out of range."""
-    run = 0  # a basket's lines usually come together, and are then added at once
-    for row in range(len(baskets)):
-        basket, item = baskets[row], items[row]
-        if basket >= len(basket_lines) or item >= len(item_lines):
-            return False
-        item_lines[item] += 1
-        run += 1
-        if row + 1 == len(baskets) or baskets[row + 1] != basket:
-            basket_lines[basket] += run
-            run = 0
-    return True
-
-
-@kernel
-def add_holders(paths: Paths, places: Array, kept: int, baskets: Array, items: Array) -> bool:
-    """File lines under their item's place in the tree. False if there is no room for one.
-
-    Other items have places from `kept` up, which all point past the last holder. There are
-    several, so that neighbouring lines do not wait on one counter.
-    """
-    holders, ends = paths.holders, paths.ends
-    for row in range(len(baskets)):
-        if items[row] >= len(places) or baskets[row] >= len(paths.tips):
-            return False
-        place = places[items[row]]
-        end = ends[place]
-        if end >= len(holders):
-            return False
-        holders[np.uint64(end)] = baskets[row]
-        ends[place] = end + int(place < kept)
-    return True
 
 
 @kernel
@@ -115,14 +89,39 @@ def sum_weights(tree: Tree, sums: Array, first: int, end: int, tips: Array, weig
 def pattern_base(tree: Tree, slot: int, paths: Array, items: Array) -> int:
     """List an item's conditional pattern base as (path, item) entries; -1 if they do not fit.
 
-    Path p is the way up from the item's p-th node, and has that node's count. The paths are
-    climbed a step at a time, all together, with the list as the queue: its loads do not wait on
-    one another.
+    Path p is the way up from the item's p-th node, and has that node's count.
     """
-    nodes, first = tree.nodes, tree.header[slot, FIRST]
-    own_nodes = nodes[first : tree.header[slot, END]]
+    own_nodes = tree.nodes[tree.header[slot, FIRST] : tree.header[slot, END]]
     if len(own_nodes) >= len(paths):
         return -1
+    if len(tree.rows):
+        return _copy_rows(tree.rows, own_nodes, paths, items)
+    return _climb(tree.nodes, own_nodes, paths, items)
+
+
+@step
+def _copy_rows(rows: Array, own_nodes: Array, paths: Array, items: Array) -> int:
+    """Whole vectors are copied, and what is too much is written over: most rows need no loop."""
+    size = 0
+    for path in range(len(own_nodes)):
+        start, length = signed(own_nodes[path, START]), signed(own_nodes[path, LENGTH])
+        if size + length + NUMBERS >= len(paths):
+            return -1
+        done = 0
+        while True:
+            copy_numbers(rows, start + done, items, size + done)
+            for lane in range(NUMBERS):
+                paths[np.uint64(size + done + lane)] = path
+            done += NUMBERS
+            if done >= length:
+                break
+        size += length
+    return size
+
+
+@step
+def _climb(nodes: Array, own_nodes: Array, paths: Array, items: Array) -> int:
+    """All paths go up together, with the list as the queue: its loads do not wait on each other."""
     size = 0
     for path in range(len(own_nodes)):
         parent = own_nodes[path, PARENT]

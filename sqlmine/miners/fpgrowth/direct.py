@@ -1,0 +1,186 @@
+"""The direct route: the lines come as they are, once, and are counted and numbered in memory.
+
+That is several times quicker than SQL's dictionary, and on a small table the statements saved are
+most of the run.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sqlmine.baskets.census import Census, Extent
+from sqlmine.engines.base import Row
+from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.miners.contract import CodedItemsets, Goal, Route
+from sqlmine.miners.fpgrowth import miner
+from sqlmine.miners.fpgrowth.compiling import Array
+from sqlmine.miners.fpgrowth.loading import Ranking, build_tree, count_items
+from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, Batches, joined, plain, scan
+from sqlmine.miners.fpgrowth.shards import Shard, line_capacity
+from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.threads import map_in_threads
+from sqlmine.sources.lines import Lines
+
+_OWN_CODES = 4096  # items up to this serve as their own codes
+_NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
+_WHOLE_ROWS = 1 << 22  # up to so many are fetched at once, which every thread can help with
+_BATCHES_PER_THREAD = 4  # numbered at a time
+_ROOM_FOR_TEXT = 3  # in lines of a tree: at worst, each line has a key of its own
+
+
+def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
+    is_integer = lines.item.type.upper() in _NUMPY_TYPES
+    if extent.keys and extent.items and is_integer:
+        return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
+    # Another database sends only small integers quickly.
+    if not (work.engine.shares_memory and len(lines.keys) == 1 and extent.rows):
+        return False
+    if not (is_integer or lines.item.kind == "text"):
+        return False
+    room = 1 if lines.integer_key else _ROOM_FOR_TEXT
+    return room * extent.rows <= line_capacity(work, extent.rows) and (
+        lines.integer_key or _keys_are_exact_text(work, lines)
+    )
+
+
+def _keys_are_exact_text(work: Workspace, lines: Lines) -> bool:
+    [key] = work.engine.columns(f"select key_1 from {lines.relation} as lines")
+    return (
+        key.kind == "text" and work.row("miners/fpgrowth/keys_are_exact", lines=lines)["are_exact"]
+    )
+
+
+def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route:
+    miner.load_kernels(work)
+    work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
+    engine, threads = work.engine, work.resources.threads
+    item_type = _NUMPY_TYPES.get(lines.item.type.upper())
+    extent = extent if item_type else extent._replace(items=None)
+    select = engine.render("miners/fpgrowth/lines", lines=lines, extent=extent)
+    numbering = _Numbering(threads)
+
+    def read(batches: Batches) -> Baskets | None:
+        if extent.items:
+            return scan(batches, extent.rows)
+        return scan(numbering.of_each_batch(batches), extent.rows, numbering.unify)
+
+    if engine.shares_memory and extent.rows <= _WHOLE_ROWS:
+        baskets = read(engine.arrow(select).to_batches())
+    else:
+        baskets = engine.stream_pairs(select, read)
+    # The last number stands for a missing item.
+    numbers = len(extent.items or numbering.items) + 1
+    if baskets is None or baskets.items.max(initial=0) >= numbers:
+        raise SqlmineError(CHANGED)
+    item_lines = count_items(baskets, numbers, threads)[:-1]
+    items = numbering.items
+    if extent.items:
+        items = as_arrow(np.arange(len(extent.items), dtype=np.int64) + extent.items.start)
+    items = items.cast(item_type) if item_type else items
+    census = Census(
+        extent.rows,
+        _sizes(baskets),
+        int(np.count_nonzero(item_lines)),
+        () if item_type else _case_variants(work, items, item_lines),
+    )
+    return _DirectRoute(work, baskets, census, items, item_lines, is_in_order=bool(extent.items))
+
+
+def _sizes(baskets: Baskets) -> dict[int, int]:
+    counts = np.bincount(np.diff(baskets.starts))
+    sizes = np.flatnonzero(counts)
+    return dict(zip(sizes.tolist(), counts[sizes].tolist(), strict=True))
+
+
+def _case_variants(work: Workspace, items: pa.Array, lines: Array) -> list[Row]:
+    with work.step():
+        item_rows = work.expose("items", pa.table({"item": items, "lines": as_arrow(lines)}))
+        return work.rows("baskets/case_variants", item_rows=item_rows)
+
+
+class _Numbering:
+    """Numbers items of any type: a batch in each thread, and then so that all batches agree."""
+
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._dictionaries: list[pa.Array] = []
+        self._ends = [0]
+        self.items: pa.Array = pa.nulls(0)
+
+    def of_each_batch(self, batches: Batches) -> Iterator[pa.RecordBatch]:
+        def encode(batch: pa.RecordBatch) -> pa.DictionaryArray:
+            return pc.dictionary_encode(plain(batch[1]), null_encoding="encode")
+
+        batches = iter(batches)
+        while some := list(islice(batches, _BATCHES_PER_THREAD * self._threads)):
+            for batch, encoded in zip(
+                some, map_in_threads(encode, some, self._threads), strict=True
+            ):
+                self._dictionaries.append(encoded.dictionary)
+                self._ends.append(self._ends[-1] + len(batch))
+                yield pa.record_batch([batch[0], encoded.indices], batch.column_names)
+
+    def unify(self, numbers: Array) -> None:
+        encoded = pc.dictionary_encode(joined(self._dictionaries))
+        self.items = encoded.dictionary.cast(self._dictionaries[0].type)
+        missing = as_arrow(np.array([len(self.items)], np.int32))[0]
+        common = as_numpy(encoded.indices.fill_null(missing), np.uint32)
+        by_batch = np.split(common, np.cumsum(list(map(len, self._dictionaries))))
+
+        def renumber(batch: int) -> None:
+            own = numbers[self._ends[batch] : self._ends[batch + 1]]
+            own[:] = as_numpy(as_arrow(by_batch[batch]).take(as_arrow(own)), np.uint32)
+
+        map_in_threads(renumber, range(len(self._dictionaries)), self._threads)
+
+
+@dataclass
+class _DirectRoute(Route):
+    _work: Workspace
+    _baskets: Baskets
+    census: Census
+    _items: pa.Array  # by number
+    _item_lines: Array
+    is_in_order: bool
+
+    def lines_at_rank(self, rank: int) -> int:
+        lines = self._item_lines
+        return int(np.partition(lines, -rank)[-rank]) if rank <= len(lines) else 0
+
+    def mine(self, goal: Goal) -> CodedItemsets:
+        numbers = np.flatnonzero(self._item_lines >= goal.min_count)
+        if not self.is_in_order:  # Arrow sorts text by its bytes, and so by code point
+            order = pc.sort_indices(self._items.take(as_arrow(numbers)))
+            numbers = numbers[as_numpy(order, np.int64)]
+        items, codes = self._items.take(as_arrow(numbers)), np.arange(1, len(numbers) + 1)
+        is_text = not pa.types.is_integer(items.type)
+        if len(items) and not is_text and items[0].as_py() >= 1 and items[-1].as_py() <= _OWN_CODES:
+            # Such items are their own codes, so that itemsets need no decoding.
+            codes = as_numpy(items.cast("int64"), np.int64)
+            items = as_arrow(np.arange(1, codes[-1] + 1)).cast(items.type)
+        trees = self._trees(numbers, codes, hashed=goal.kind == "closed")
+        dictionary = self._dictionary(items, is_text)
+        return CodedItemsets(*miner.mine(self._work, trees, goal), dictionary, goal.kind)
+
+    def _dictionary(self, items: pa.Array, is_text: bool) -> Table:
+        work, codes = self._work, as_arrow(np.arange(1, len(items) + 1, dtype=np.int32))
+        exposed = work.expose_arrow("dictionary", pa.table({"code": codes, "item": items}))
+        if not is_text:
+            return exposed
+        exact = work.store("miners/fpgrowth/text_dictionary", dictionary=exposed)
+        work.drop(exposed)
+        return replace(exact, arrow=exposed.arrow)
+
+    def _trees(self, numbers: Array, codes: Array, hashed: bool) -> Iterator[Shard]:
+        if not len(numbers):
+            return
+        self._work.progress.show("Building the FP-tree", f"{len(numbers):,} items")
+        by_rank = np.argsort(-self._item_lines[numbers], kind="stable")
+        ranking = Ranking(numbers[by_rank], codes[by_rank], len(self._items) + 1)
+        threads = self._work.resources.threads
+        yield Shard(build_tree(self._baskets, ranking, hashed, threads), range(len(numbers)))

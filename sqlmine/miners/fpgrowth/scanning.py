@@ -1,0 +1,104 @@
+"""FP-Growth's one scan of the source: from Arrow batches of (key, item) to baskets in memory.
+
+A basket's lines usually come together, so only each run of equal keys is looked at.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sqlmine.miners.fpgrowth.compiling import Array, kernel
+from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
+
+Batches = Iterable[pa.RecordBatch]
+
+CHANGED = "The source changed while it was read. Run again, or mine a copy."
+
+
+class Baskets(NamedTuple):
+    items: Array  # numbers from 0, basket after basket, in any order and with repeats
+    starts: Array  # per basket, and one more: where its items start
+    keys: pa.Array
+
+
+def scan(
+    batches: Batches, most_lines: int, renumber: Callable[[Array], None] | None = None
+) -> Baskets | None:
+    """The items are 32-bit numbers, and nothing is NULL. None if the lines are too many.
+
+    `renumber` may change the items while they are still in the order in which they came.
+    """
+    items, size = pooled(most_lines, np.uint32), 0
+    keys, ends = [], [np.zeros(1, np.uint32)]
+    for batch in batches:
+        if size + len(batch) > most_lines:
+            return None
+        items[size : size + len(batch)] = as_numpy(batch[1], np.uint32)
+        runs = pc.run_end_encode(plain(batch[0]))
+        keys.append(runs.values)
+        ends.append(as_numpy(runs.run_ends, np.uint32) + np.uint32(size))
+        size += len(batch)
+    if not size:
+        return Baskets(items[:0], ends[0], as_arrow(ends[0][:0]))
+    if renumber:
+        renumber(items[:size])
+    # A run may go on in the next batch.
+    runs = pc.run_end_encode(joined(keys))
+    starts = np.concatenate(ends)[np.append(0, as_numpy(runs.run_ends, np.int32))]
+    return _each_key_once(Baskets(items[:size], starts, runs.values))
+
+
+def plain(values: pa.Array) -> pa.Array:
+    """A connection can be set to send text as views, which few of Arrow's functions take."""
+    return values.cast(pa.large_string()) if pa.types.is_string_view(values.type) else values
+
+
+def joined(arrays: list[pa.Array]) -> pa.Array:
+    if pa.types.is_string(arrays[0].type):  # together they may pass 2 GB
+        arrays = [some.cast(pa.large_string()) for some in arrays]
+    return pa.concat_arrays(arrays)
+
+
+def _each_key_once(runs: Baskets) -> Baskets:
+    if not pc.any(pc.greater_equal(runs.keys[:-1], runs.keys[1:])).as_py():
+        return runs
+    basket_of_run, keys = _numbered(runs.keys)
+    if len(keys) == len(runs.keys):
+        return runs
+    baskets = Baskets(pooled(len(runs.items), np.uint32), np.zeros(len(keys) + 2, np.uint32), keys)
+    gather_runs(runs.items, runs.starts, basket_of_run, baskets.items, baskets.starts)
+    return baskets._replace(starts=baskets.starts[:-1])
+
+
+def _numbered(keys: pa.Array) -> tuple[Array, pa.Array]:
+    """For each key its place among the distinct ones, and those."""
+    if keys.type == pa.int32() and len(keys):
+        values = as_numpy(keys, np.int32)
+        if values.min() >= 0 and values.max() < len(values):  # far quicker than hashing
+            occurs = np.zeros(values.max() + 1, bool)
+            occurs[values] = True
+            places = np.cumsum(occurs, dtype=np.uint32) - np.uint32(1)
+            numbers = as_arrow(places[values])
+            return as_numpy(numbers, np.uint32), as_arrow(np.flatnonzero(occurs).astype(np.int32))
+    encoded = pc.dictionary_encode(keys)
+    return as_numpy(encoded.indices, np.uint32), encoded.dictionary
+
+
+@kernel
+def gather_runs(
+    items: Array, run_starts: Array, basket_of_run: Array, gathered: Array, starts: Array
+) -> None:
+    """A counting sort. `starts` has two places more than there are baskets, and ends up one on."""
+    for run in range(len(basket_of_run)):
+        starts[basket_of_run[run] + 2] += run_starts[run + 1] - run_starts[run]
+    for basket in range(2, len(starts)):
+        starts[basket] += starts[basket - 1]
+    for run in range(len(basket_of_run)):
+        at = starts[basket_of_run[run] + 1]
+        for line in range(run_starts[run], run_starts[run + 1]):
+            gathered[np.uint64(at)] = items[np.uint64(line)]
+            at += 1
+        starts[basket_of_run[run] + 1] = at
