@@ -15,35 +15,42 @@ from benchmarks import (
     reading,
     scale,
     speed,
+    stored,
     warehouses,
 )
 
 SUITES = {
     suite.__name__: suite
     for suite in (
+        *(speed.hard, speed.text, stored.stored),
         *(speed.itemsets, speed.shapes, speed.rules, speed.apriori, speed.pairs),
         *(first_answer.default, interfaces.startup, interfaces.auto, interfaces.views),
         *(reading.files, reading.onehot, reading.layouts),
         *(questions.top_k, questions.kinds, questions.consequent),
         *(questions.significance, questions.related),
-        *(business.segments, business.recounting, business.recommend),
+        *(business.segments, business.default_segments, business.recounting, business.recommend),
         *(warehouses.postgres, warehouses.postgres_apriori, warehouses.drivers),
         *(warehouses.spark, warehouses.shards),
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }
+QUICK = ("hard", "stored", "default", "startup")  # five minutes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("suites", nargs="*", help=f"default: all of {', '.join(SUITES)}")
+    parser.add_argument(
+        "suites", nargs="*", help=f"quick, or by default all of {', '.join(SUITES)}"
+    )
     parser.add_argument("--fimi", type=Path, help="a folder of FIMI files; default: generated data")
     arguments = parser.parse_args()
+    if arguments.suites == ["quick"]:
+        arguments.suites = QUICK
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no suite {min(unknown)}; choose from {', '.join(SUITES)}")
     packages = ", ".join(f"{p} {version(p)}" for p in ("duckdb", "numba", "pyfim", "rusket"))
     print(f"{os.cpu_count()} cores, {platform.machine()}, {packages}")
-    contenders.load_kernels()
+    contenders.load_kernels(with_rules=True)
     for name in arguments.suites or SUITES:
         SUITES[name](arguments.fimi)
 

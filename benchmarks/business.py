@@ -23,7 +23,8 @@ def _journey() -> Any:
     con.execute(f"""
         create table lines as
         select basket_id as basket, product_id as item, household_id % 300 as household,
-            (hash(basket_id) % 300)::integer as lot,
+            (hash(basket_id) % 300)::integer as lot, store_id as store,
+            (hash(basket_id) % 5000)::integer as small_lot,
             (week > 26)::integer as half, sales_value as revenue
         from '{lines}'""").fetchall()
     return con
@@ -70,6 +71,20 @@ def segments(_: Path | None) -> None:
         row(f"By {by}, {count}", f"{found[0]:,}", ours, peer, ratios[-1])
     print()
     target("Worst case over the loop", min(ratios), at_least=3)
+
+
+def default_segments(_: Path | None) -> None:
+    """Beside one pass at the highest floor of any segment, which is the least work to compare."""
+    con, ratios = _journey(), []
+    heading("The default with `by`", "Segments", "Rules", "Default", "Given the floor", "Ratio")
+    floor = {"max_size": 3, "max_consequent": 1}
+    for name, by, count in (("Stores", "store", 10), ("5,000 small ones", "small_lot", 2)):
+        ours = timed(partial(_mine, con, by=by), 3)
+        told = timed(partial(_mine, con, by=by, min_count=count, **floor), 3)
+        ratios.append(ours.seconds / told.seconds)
+        row(name, f"{_mine(con, by=by):,}", ours, told, ratios[-1])
+    print()
+    target("Worst case over the given threshold", max(ratios), at_most=3)
 
 
 def recounting(_: Path | None) -> None:

@@ -14,9 +14,12 @@ import pyarrow.compute as pc
 Steps = Iterator[Any]
 
 
-def load_kernels() -> None:
+def load_kernels(with_rules: bool = False) -> None:
     import sqlmine
 
+    if with_rules:  # enough itemsets for the kernels that look up their subsets
+        how = {"min_count": 1, "max_consequent": 1, "algorithm": "fpgrowth", "progress": False}
+        sqlmine.mine([range(15)], **how, name="warm").close()
     one_line = "select 1 as basket, 1 as item"
     sqlmine.mine(one_line, basket="basket", item="item", min_count=1, algorithm="fpgrowth").close()
 
@@ -25,7 +28,7 @@ def sqlmine_(con: Any, source: object = "lines", warm: bool = True, **arguments:
     import sqlmine
 
     if warm and arguments.get("algorithm") != "apriori":
-        load_kernels()
+        load_kernels(with_rules=arguments.get("rules", False))
     arguments = {"basket": "basket", "item": "item", "rules": False, **arguments}
     yield
     result = sqlmine.mine(source, con, progress=False, **arguments)

@@ -47,7 +47,7 @@ def top_k(folder: Path | None) -> None:
             ratios.append(ours.seconds / told.seconds)
             row(name, f"{k:,}", f"{reached:,}", ours, told, ratios[-1])
     print()
-    target("Worst case over the right threshold", max(ratios), at_most=3)
+    target("Worst case over the right threshold", max(ratios), at_most=2)
 
 
 def kinds(folder: Path | None) -> None:
@@ -147,4 +147,4 @@ def related(_: Path | None) -> None:
     heading("`related`", "Data", "Rows", "Untested", "Self-join and window", "Default")
     row("Complete Journey", f"{len(tables['ours']):,}", ours, peer, tested)
     print()
-    target("Over the hand-written query", peer.seconds / ours.seconds, at_least=2)
+    target("Over the hand-written query", peer.seconds / ours.seconds, at_least=3)

@@ -25,7 +25,7 @@ def large(_: Path | None) -> None:
     row(case, f"{ours.digest[0]:,}", ours, fim, rusket)
     peer = fastest(fim, rusket)
     print()
-    target("Speed over the fastest peer", peer.seconds / ours.seconds, at_least=5)
+    target("Speed over the fastest peer", peer.seconds / ours.seconds, at_least=10)
     target("Its peak memory over ours", peer.megabytes / ours.megabytes, at_least=3)
 
 
@@ -46,7 +46,7 @@ def beyond_memory(_: Path | None) -> None:
         agree("beyond memory", *same_file)
     print()
     for algorithm, (small, big) in timings.items():
-        target(f"{algorithm}, time for ten times the rows", big.seconds / small.seconds, at_most=12)
+        target(f"{algorithm}, time for ten times the rows", big.seconds / small.seconds, at_most=11)
         target(f"{algorithm}, peak GB", big.megabytes * 2**20 / 1e9, at_most=3)
 
 

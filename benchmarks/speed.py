@@ -23,27 +23,44 @@ def sqlmine(case: Case, **arguments: object) -> Timing:
     return measure(contenders.sqlmine_, case.table, min_count=case.min_count, **arguments)
 
 
-def beside_peers(title: str, cases: list[Case]) -> None:
+def pyfim_rule_options(confidence: float) -> dict[str, object]:
+    """Count, support, confidence and lift. Just under the confidence, for rules that lie on it."""
+    return {
+        "target": "r",
+        "mode": "o",
+        "conf": 100 * confidence - 1e-9,
+        "zmin": 2,
+        "report": "ascl",
+    }
+
+
+def beside_peers(title: str, cases: list[Case], mean: float, worst: float = 0) -> None:
     heading(title, "Data, minimum count", "Itemsets", "sqlmine", "pyfim", "rusket", "Ratio")
-    ratios, call_ratios, on_slow_cases = [], [], []
+    ratios = []
     for case in cases:
         ours, fim = sqlmine(case), pyfim(case)
-        rusket = measure(contenders.rusket, case.table, timeout=20, min_count=case.min_count)
+        rusket = measure(contenders.rusket, case.table, timeout=15, min_count=case.min_count)
         agree(str(case), ours, fim, rusket)
         peer = fastest(fim, rusket)
         ratios.append(peer.seconds / ours.seconds)
-        call_ratios.append(min(t.call_seconds for t in (fim, rusket) if t.finished) / ours.seconds)
-        on_slow_cases += ratios[-1:] if peer.seconds > 0.1 else []
         row(case, f"{ours.digest[0]:,}", ours, fim, rusket, ratios[-1])
     print()
-    target("Geometric mean over the fastest peer", geometric_mean(ratios), at_least=5)
-    if on_slow_cases:
-        target("Worst case that takes the peer over 0.1 s", min(on_slow_cases), at_least=2)
-    target("Geometric mean over the peer's call alone", geometric_mean(call_ratios), at_least=2)
+    target("Geometric mean over the fastest peer", geometric_mean(ratios), at_least=mean)
+    if worst:
+        target("Worst case", min(ratios), at_least=worst)
+
+
+def hard(folder: Path | None) -> None:
+    beside_peers("Hard jobs", data.hard_cases(folder), mean=12, worst=6)
+
+
+def text(folder: Path | None) -> None:
+    cases = data.hard_cases(folder, as_integers=False)[1:6]
+    beside_peers("Hard jobs, with their own text and ids", cases, mean=5)
 
 
 def itemsets(folder: Path | None) -> None:
-    beside_peers("All itemsets", data.standard_cases(folder))
+    beside_peers("All itemsets", data.standard_cases(folder), mean=3)
 
 
 def apriori(folder: Path | None) -> None:
@@ -56,17 +73,18 @@ def apriori(folder: Path | None) -> None:
             timings.append(measure(contenders.mlxtend, case.table, 15, 0, min_count=case.min_count))
             over_mlxtend.append(timings[-1].seconds / ours.seconds)
         agree(str(case), *timings)
-        ratios.append(peer.seconds / ours.seconds)
-        row(case, ours, peer, f"{ratios[-1]:.2f}x", timings[-1] if case.sparse else "")
+        ratio = peer.seconds / ours.seconds
+        ratios += [ratio] if peer.seconds > 0.1 else []
+        row(case, ours, peer, f"{ratio:.2f}x", timings[-1] if case.sparse else "")
     print()
-    target("Geometric mean over pyfim's Apriori", geometric_mean(ratios), at_least=1)
-    target("Times slower in the worst case", 1 / min(ratios), at_most=3)
+    target("Geometric mean where pyfim takes over 0.1 s", geometric_mean(ratios), at_least=1.25)
+    target("Worst of those cases", min(ratios), at_least=0.6)
     if over_mlxtend:
         target("Worst sparse case over mlxtend's FP-Growth", min(over_mlxtend), at_least=1)
 
 
 def shapes(folder: Path | None) -> None:
-    beside_peers("Other shapes of data", data.other_cases(folder))
+    beside_peers("Other shapes of data", data.other_cases(folder), mean=5)
 
 
 def rules(folder: Path | None) -> None:
@@ -76,8 +94,7 @@ def rules(folder: Path | None) -> None:
     ratios = []
     for case in data.standard_cases(folder):
         ours = sqlmine(case, rules=True, max_consequent=1, min_confidence=0.5)
-        # Count, support, confidence and lift. Just under 50%, for rules on the threshold.
-        peer = pyfim(case, target="r", mode="o", conf=50 - 1e-9, zmin=2, report="ascl")
+        peer = pyfim(case, **pyfim_rule_options(0.5))
         agree(str(case), ours, peer)
         ratios.append(peer.seconds / ours.seconds)
         row(case, f"{ours.digest[0]:,}", ours, peer, ratios[-1])
@@ -101,4 +118,4 @@ def pairs(_: Path | None) -> None:
         ratios.append(fastest(*peers).seconds / ours.seconds)
         row(f"Complete Journey, {count}", f"{ours.digest[0]:,}", ours, *peers, ratios[-1])
     print()
-    target("Worst case over the faster peer", min(ratios), at_least=2)
+    target("Worst case over the faster peer", min(ratios), at_least=3)

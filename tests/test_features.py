@@ -287,3 +287,17 @@ def test_top_k_copes_with_a_segment_of_ties_and_says_so():
     result = sqlmine.mine(lines, **LONG, by="shop", top_k=1000, min_count=2)
     assert len(result.rules) == 24 + 1000
     assert "In some segments: Too many itemsets are in exactly 2 baskets" in result.describe()
+
+
+@pytest.mark.filterwarnings("ignore:Nothing is frequent")
+def test_top_k_of_many_segments_at_once_equals_separate_runs(duck, algorithm):
+    @strategies.examples(duck, 15)
+    def check(data):
+        words = strategies.baskets(sizes=[2, 17, 65], alphabets=strategies.ALPHABETS[1:])
+        shops = {shop: data.draw(words) for shop in "abcde"}
+        optional = {"min_lift": st.just(1), "kind": st.just("closed"), "rules": st.just(False)}
+        asked = data.draw(
+            st.fixed_dictionaries({"top_k": st.sampled_from([1, 8, 50])}, optional=optional)
+        )
+        result = sqlmine.mine(shop_lines(shops), **LONG, by="shop", **asked, algorithm=algorithm)
+        assert segments_of(result, shops) == {s: oracle.mine(shops[s], **asked) for s in shops}

@@ -10,14 +10,25 @@ import oracle
 import pyarrow as pa
 import pytest
 import strategies
-from helpers import LONG, ROOT, TEXTBOOK, as_lines, create_lines, found, itemsets_of, run_python
+from helpers import (
+    LONG,
+    ROOT,
+    TEXTBOOK,
+    as_lines,
+    create_lines,
+    found,
+    itemsets_of,
+    rows,
+    run_python,
+)
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.miners.fpgrowth import growth, loading, miner, search
+from sqlmine.miners.fpgrowth import growth, loading, miner, search, subsets
 from sqlmine.miners.fpgrowth.loading import Ranking, every_form
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, _climb
+from sqlmine.rules import in_memory
 
 ORDER = ["I2", "I1", "I3", "I4", "I5"]
 
@@ -224,3 +235,22 @@ for algorithm in ("auto", "fpgrowth"):
     described = run_python(code).splitlines()
     assert described[:2] == described[2:]
     assert described[1].endswith("(fpgrowth)")
+
+
+@pytest.mark.parametrize("name", [None, "shop"])
+def test_rules_from_subsets_in_memory_are_those_of_brute_force(duck, monkeypatch, name):
+    monkeypatch.setattr(in_memory, "LEAST_ITEMSETS", 1)
+    monkeypatch.setattr(subsets, "_ROWS_AT_A_TIME", 7)
+
+    @strategies.examples(duck, 40)
+    def check(data):
+        baskets = data.draw(strategies.baskets(sizes=[5, 65]))
+        counts = oracle.all_counts(baskets)
+        asked = data.draw(strategies.thresholds(counts, len(baskets)))
+        asked["top_k"] = data.draw(st.sampled_from([None, 10]))
+        how = {"algorithm": "fpgrowth", "name": name, "replace": True}
+        result = sqlmine.mine(baskets, duck.con, **asked, **how)
+        assert found(result) == oracle.mine(baskets, **asked)
+        for row in rows(result.measures):
+            sides = tuple(row["antecedent"]), tuple(row["consequent"])
+            assert row["improvement"] == oracle.improvement(counts, len(baskets), *sides)

@@ -57,7 +57,7 @@ def test_max_results_is_exact_across_parts(mine, algorithm):
 def test_a_low_threshold_is_sharded_by_item(mine, monkeypatch):
     trees, build = [], shards.build_tree
     monkeypatch.setattr(
-        shards, "build_tree", lambda *a: trees.append(len(a[0].holders)) or build(*a)
+        shards, "build_tree", lambda *a: trees.append(len(a[0].items)) or build(*a)
     )
     assert partitions.count_parts(10**6, 10**5, Goal(5, 10**5, None, 1)) == 1
     result, _ = mine(BASKETS, min_count=5, algorithm="fpgrowth")

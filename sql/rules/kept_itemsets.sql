@@ -4,7 +4,7 @@ select
 {% for column in found.features.segment_columns %}
     segments.{{ column }},
 {% endfor %}
-    codes,
+    codes,{{ ' id,' if has_ids is defined and has_ids }}
     count,
     true
 {% if max_size %}

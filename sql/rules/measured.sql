@@ -12,12 +12,14 @@ select
 {% if features.by %}
     segment,
 {% endif %}
-    simpler_confidence{% for column in features.rule_columns %},
+    {{ 'known_simpler_confidence as ' if not levels }}simpler_confidence{% for column in features.rule_columns %},
     {{ column }}{% endfor %}
 
 from {{ rules }} as rules
+{% if levels %}
 join (
 {% for level in levels %}
     select antecedent, consequent, simpler_confidence from {{ level }}{{ ' union all' if not loop.last }}
 {% endfor %}
 ) as best on best.antecedent = rules.antecedent_id and best.consequent = rules.consequent_id
+{% endif %}

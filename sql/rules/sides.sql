@@ -7,7 +7,7 @@
 with rules as (
     -- So far a rule is the ids of its itemset and its antecedent. An id is the XOR of its items'
     -- keys, so one more XOR takes the antecedent out and leaves the consequent.
-    select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count
+    select antecedent, {{ xor('itemset', 'antecedent') }} as consequent, count, size, consequent_size, known_simpler_confidence
     from {{ confident }} as confident
 {% if max_antecedent %}
     where size - consequent_size <= {{ max_antecedent }}
@@ -40,7 +40,10 @@ counted as (
         antecedents.id as antecedent_id,
         consequents.id as consequent_id,
         antecedents.codes as antecedent_codes,
-        consequents.codes as consequent_codes
+        consequents.codes as consequent_codes,
+        rules.size as rule_size,
+        consequent_size,
+        known_simpler_confidence
     from rules
     join antecedents on antecedents.id = rules.antecedent
     join consequents on consequents.id = rules.consequent

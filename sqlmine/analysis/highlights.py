@@ -26,11 +26,12 @@ from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.results.contents import Contents
 from sqlmine.runtime.arrays import as_arrow, numbers
 
-# The shortlist's pairs: in all, and at least for each segment. Rules of three items, and of more,
+# The shortlist's pairs: in all, and at least for each segment. Rules of three items, and of four,
 # each have a quarter as many places.
 _PAIRS, _PAIRS_OF_A_SEGMENT = 2000, 500
 _LARGEST_COMPARED = 4  # a rule of more items has too many simpler forms to test
 _TWINS = 0.9  # two items that each have the other in this share of their baskets count as one
+_MOST_NAMED = 2000  # ids in one statement
 _EVIDENCE_DIGITS = 8  # engines add in different orders, which must not break ties
 
 
@@ -68,7 +69,7 @@ class _Finder:
         p_values, adjusted = both_p_values(rules, self._space, ALPHA)
         is_significant = adjusted <= ALPHA
         is_good = is_significant & self._beats_simpler_forms(rules)
-        # Closed or maximal itemsets may give only long rules, which are then the best there is.
+        # The thresholds may have left no simpler rule, and then these are the best there is.
         is_good |= is_significant & ~np.isin(segment, segment[is_good])
         order = np.lexsort([-_evidence(rules), (size > 2) & bool(self._asked)])
         select = self._choose(judged, rules, order[is_good[order]], (p_values, adjusted), True)
@@ -87,6 +88,7 @@ class _Finder:
         shortlist = work.store(
             "analysis/highlights/1_shortlist",
             rules=result.parts.rules,
+            has_sizes=result.tables.rules_have_sizes,
             itemsets=self._itemsets,
             features=result.features,
             spreads=self._sizes and self._sizes.spreads,
@@ -120,7 +122,7 @@ class _Finder:
         """By more than the best of all items would by chance, if it were added to one of them."""
         bound, size = math.log(ALPHA / max(self._space.items, 1)), numbers(rules, "size")
         log_p = log_p_values_above(rules, numbers(rules, "count_if_simpler"), bound)
-        return np.where(size == 2, True, (size <= _LARGEST_COMPARED) & (log_p <= bound))
+        return np.where(size == 2, True, log_p <= bound)
 
     def _choose(
         self,
@@ -152,15 +154,26 @@ class _Finder:
             "place": np.cumsum(stands_out) * stands_out * gives_places,
         }
         picks = pa.table({name: as_arrow(values) for name, values in columns.items()})
-        return _picked(work, result, judged, work.expose_arrow("picks", picks))
+        antecedents = None
+        if 0 < len(picked) <= _MOST_NAMED:
+            antecedents = rules["antecedent_id"].take(as_arrow(picked)).to_pylist()
+        return _picked(work, result, judged, work.expose_arrow("picks", picks), antecedents)
 
 
-def _picked(work: Workspace, result: Contents, judged: Table | None, picks: Table | None) -> str:
+def _picked(
+    work: Workspace,
+    result: Contents,
+    judged: Table | None,
+    picks: Table | None,
+    antecedents: list[int] | None = None,
+) -> str:
+    """Naming the `antecedents` spares the engine the text of all other rules."""
     return work.engine.render(
         "analysis/highlights/5_picked",
         rules=result.parts.rules,
         judged=judged,
         picks=picks,
+        antecedents=antecedents,
         features=result.features,
         has_baskets=bool(result.tables.lines),
         alpha=ALPHA,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from sqlmine.arguments.reading import Reading
 from sqlmine.arguments.settings import Settings
@@ -30,6 +31,7 @@ def run(
 ) -> tuple[ResultTables, str | None]:
     """The result's tables, and a warning if nothing is frequent."""
     with read_and_count(work, source, reading, settings) as search:
+        search = replace(search, will_be_stored=bool(stored))
         with advising(search):
             if not search.goes_in_rounds:
                 chosen = search.rules_from(search.frequent_itemsets())

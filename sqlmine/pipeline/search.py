@@ -1,9 +1,9 @@
 """The steps from lines to itemsets: count the baskets once, then ask a miner as often as needed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from sqlmine.arguments.settings import MAX_RESULTS, Settings
 from sqlmine.baskets.census import Census, Extent, measure_extent
@@ -43,6 +43,8 @@ class Search:
     baskets: CountedBaskets | None  # all of them; the direct route does without
     segments: Table | None  # a row for each, with its N and its threshold
     floor: int  # the lowest count that is frequent, in any segment
+    route_with: Callable[[Table], Route] | None  # the same route for other thresholds of segments
+    will_be_stored: bool = False
 
     @property
     def tallies(self) -> Tallies:
@@ -66,7 +68,20 @@ class Search:
         return self.mine(goal._replace(kind=settings.kind, max_size=None))
 
     def rules_from(self, found: Itemsets, most: int | None = None) -> Selection:
-        return to_rules(self.work, found, self.census.baskets, self.settings, self.tallies, most)
+        return to_rules(
+            self.work,
+            found,
+            self.census.baskets,
+            self.settings,
+            self.tallies,
+            most,
+            self.will_be_stored,
+        )
+
+    def with_thresholds(self, segments: Table) -> "Search":
+        assert self.route_with
+        floor = lowest_threshold(self.work, segments)
+        return replace(self, segments=segments, floor=floor, route=self.route_with(segments))
 
     def commonest(self, keep: int, above_floor: int = 0) -> CodedItemsets:
         """All itemsets, down to a count that fewer than `keep` of two items or more reach."""
@@ -141,17 +156,13 @@ def start_search(
     with _one_state(work, mined_lines, given.algorithm) as (steady, extent, choice):
         lines = steady if lines is mined_lines else lines
         route = _direct_route(work, steady, extent, choice)
+        route_with = None
         if not route:
             mined_baskets = count_baskets(work, steady, extent)
             baskets = baskets or mined_baskets
             segments = segments_with_thresholds(work, baskets, given) if lines.segments else None
-
-            def encode_with_features(min_count: int) -> Encoded:
-                return with_excluded_pairs(
-                    work, encode(work, mined_baskets, min_count, segments), lines
-                )
-
-            route = DictionaryRoute(work, mined_baskets, choice, encode_with_features)
+            route_with = partial(_dictionary_route, work, mined_baskets, choice)
+            route = route_with(segments)
         census = baskets.census if baskets else route.census
         if lines.if_single_items and set(census.sizes) == {1}:
             raise lines.if_single_items
@@ -159,7 +170,18 @@ def start_search(
             lowest_threshold(work, segments) if segments else threshold(work, census.baskets, given)
         )
         yield Search(
-            work, given, settings, lines, steady, route, choice, census, baskets, segments, floor
+            work,
+            given,
+            settings,
+            lines,
+            steady,
+            route,
+            choice,
+            census,
+            baskets,
+            segments,
+            floor,
+            route_with,
         )
 
 
@@ -178,6 +200,15 @@ def _one_state(
             lines = stabilized(work, lines)
             snapshot.close()
         yield lines, extent, choice
+
+
+def _dictionary_route(
+    work: Workspace, baskets: CountedBaskets, choice: Choice, segments: Table | None
+) -> Route:
+    def encode_with_features(min_count: int) -> Encoded:
+        return with_excluded_pairs(work, encode(work, baskets, min_count, segments), baskets.lines)
+
+    return DictionaryRoute(work, baskets, choice, encode_with_features)
 
 
 def _direct_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice) -> Route | None:

@@ -1,16 +1,24 @@
-"""top_k with segments. Each reaches a count of its own, which only a search of its own can find."""
+"""top_k with segments. Each reaches a count of its own."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
+from sqlmine.engines.workspace import Table
+from sqlmine.errors import TooManyResults
 from sqlmine.features.segments import lines_of_segment, segment_name, with_new_thresholds
 from sqlmine.miners.contract import CodedItemsets
-from sqlmine.pipeline.effort import GaveUp
+from sqlmine.pipeline.effort import Effort, GaveUp
 from sqlmine.pipeline.search import Search, start_search
 from sqlmine.pipeline.top_k import top_k
 from sqlmine.rules.selection import Selection
 from sqlmine.runtime.messages import joined
+
+_FEW_SEGMENTS = 3  # a search of its own raises its threshold as it goes, which pays for large ones
+_MOST_ITEMSETS = 5_000_000  # in one pass
+_PAIR = 2
 
 
 class _Outcome(NamedTuple):
@@ -21,6 +29,32 @@ class _Outcome(NamedTuple):
 
 
 def top_k_of_each_segment(search: Search) -> Selection:
+    assert search.segments
+    if search.segments.rows > _FEW_SEGMENTS:
+        with suppress(TooManyResults):
+            return _all_at_once(search, search.segments)
+    return _one_by_one(search)
+
+
+def _all_at_once(search: Search, segments: Table) -> Selection:
+    """Longer itemsets can only raise the count that k pairs reach, so that is a safe threshold."""
+    work, settings = search.work, search.settings
+    most = min(_MOST_ITEMSETS, settings.max_results)
+    if (settings.max_size or math.inf) > _PAIR and settings.top_k:
+        with work.progress.within("Pairs"), work.step() as keep:
+            of_pairs = replace(search, settings=replace(settings, max_size=_PAIR, top_k=None))
+            pairs = of_pairs.rules_from(of_pairs.frequent_itemsets(max(search.floor, 2), most))
+            counts = work.engine.subquery(
+                "pipeline/segments/counts_of_pairs", chosen=pairs, k=settings.top_k
+            )
+            raised = with_new_thresholds(work, pairs.found, segments, counts).segments
+            assert raised
+            keep.append(raised)
+        search = search.with_thresholds(raised)
+    return search.rules_from(search.frequent_itemsets(most=most), Effort.allowed_by(settings).rules)
+
+
+def _one_by_one(search: Search) -> Selection:
     """Search them one by one, put their itemsets together, and make the rules of all at once."""
     work, segments, sql = search.work, search.segments, search.work.engine
     assert segments

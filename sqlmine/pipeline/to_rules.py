@@ -20,12 +20,13 @@ def to_rules(
     settings: Settings,
     tallies: Tallies | None = None,
     most_rules: int | None = None,
+    will_be_stored: bool = False,
 ) -> Selection:
     """`most_rules` bounds the rules that are made on the way, before any filter but confidence."""
     sides = side_codes(work, found.dictionary, settings)
     chosen = keep_itemsets(work, found, baskets, settings, sides)
     if settings.rules:
-        chosen = make_rules(work, chosen, settings, sides, most_rules)
+        chosen = make_rules(work, chosen, settings, sides, most_rules, will_be_stored)
     if settings.min_customers:
         assert tallies, "a script has no customers"
         chosen = tallies.with_customers(chosen)

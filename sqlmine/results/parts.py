@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
-from sqlmine.engines.quoting import Sql
+from sqlmine.engines.quoting import Sql, union_all
 from sqlmine.engines.workspace import Steps, Table
 from sqlmine.results.summary import COLUMNS, without_secrets
 from sqlmine.rules.improvement import with_simpler_confidence
@@ -48,8 +48,20 @@ def with_improvement(work: Steps, chosen: Selection, parts: Parts) -> tuple[Part
     """The same parts with `simpler_confidence`, and the further tables that they now read."""
     if not (chosen.rules and chosen.index):
         return parts, []
-    measured = with_simpler_confidence(work, parts.rules, chosen.index, chosen.baskets)
-    return parts._replace(rules=measured.rules), measured.tables
+    if not chosen.has_simpler_confidence:
+        measured = with_simpler_confidence(work, parts.rules, chosen.index, chosen.baskets)
+        return parts._replace(rules=measured.rules), measured.tables
+    single, wider = (
+        f"(select * from {parts.rules} as rules where consequent_size {size})"
+        for size in ("= 1", "> 1")
+    )
+    known = work.engine.render(
+        "rules/measured", rules=single, levels=[], features=chosen.found.features
+    )
+    if chosen.widest == 1:
+        return parts._replace(rules=union_all([known])), []
+    measured = with_simpler_confidence(work, wider, chosen.index, chosen.baskets)
+    return parts._replace(rules=union_all([known, measured.rules])), measured.tables
 
 
 def _with_features(work: Steps, chosen: Selection, rows: str, are_itemsets: bool = False) -> str:

@@ -28,6 +28,7 @@ class View(NamedTuple):
 
 class ResultTables(ABC):
     name: str | None = None
+    rules_have_sizes = False  # as `rule_size` and `consequent_size`, which are quicker than arrays
     lines: Lines | None = None  # those that were mined, if they are still at hand
 
     def __init__(self, owner: Owner, parts: Parts, summary: Row) -> None:
@@ -83,7 +84,7 @@ class TemporaryTables(ResultTables):
         self, owner: Owner, parts: Parts, summary: Row, chosen: Selection, lines: Lines | None
     ) -> None:
         super().__init__(owner, parts, summary)
-        self.lines = lines
+        self.lines, self.rules_have_sizes = lines, bool(chosen.rules)
         self.counted_itemsets = chosen.itemsets if chosen.rules else parts.itemsets
         self._chosen: Selection | None = chosen
         self._picks: str | None = None

@@ -19,6 +19,7 @@ def make_rules(
     settings: Settings,
     sides: SideCodes,
     most_made: int | None = None,
+    will_be_stored: bool = False,
 ) -> Selection:
     """The same selection with its rules.
 
@@ -38,7 +39,16 @@ def make_rules(
         raise _too_many_rules(settings)
     levels: list[Table] = []
     made = 0
-    for level in _levels(work, index, settings, sides, limit=allowed + 1):
+    first = None
+    if index.subsets:
+        # A stored rule needs `simpler_confidence`, which costs least while it is being made.
+        baskets = int(chosen.baskets) if will_be_stored else None
+        least = chosen.found.min_count, float(settings.min_confidence)
+        first = live.expose_arrow("level", index.subsets.confident(*least, baskets))
+        chosen = replace(
+            chosen, index=index._replace(subsets=None), has_simpler_confidence=will_be_stored
+        )
+    for level in _levels(work, index, settings, sides, allowed + 1, first):
         levels.append(level)
         made += level.rows
         if made > allowed:
@@ -53,7 +63,12 @@ def make_rules(
 
 
 def _levels(
-    work: Steps, index: Index, settings: Settings, sides: SideCodes, limit: int | None
+    work: Steps,
+    index: Index,
+    settings: Settings,
+    sides: SideCodes,
+    limit: int | None,
+    first: Table | None = None,
 ) -> Iterator[Table]:
     """The confident rules with consequents of one item, then of two, and so on."""
     widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
@@ -61,12 +76,16 @@ def _levels(
     splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
     for size in range(1, widest + 1):
         work.progress.show(f"Rules, consequents of {size}")
-        level = work.store(
-            "rules/level",
-            splits=splits,
-            ids=index.ids,
-            min_confidence=settings.min_confidence,
-            limit=limit,
+        level = (
+            first
+            if first and size == 1
+            else work.store(
+                "rules/level",
+                splits=splits,
+                ids=index.ids,
+                min_confidence=settings.min_confidence,
+                limit=limit,
+            )
         )
         yield level
         if size < widest:
@@ -78,10 +97,13 @@ def _with_rules(
 ) -> Selection:
     assert chosen.index
     ids, dictionary, features = chosen.index.ids, chosen.found.dictionary, chosen.found.features
+    unknown = work.engine.macros.cast("null", "double")
     rules = work.engine.subquery(
         "rules/sides",
         confident=union_all(
-            f"select itemset, antecedent, count, size, {size} as consequent_size from {level}"
+            f"select itemset, antecedent, count, size, {size} as consequent_size, "
+            f"{'simpler_confidence' if chosen.has_simpler_confidence and size == 1 else unknown}"
+            f" as known_simpler_confidence from {level}"
             for size, level in enumerate(levels, 1)
         ),
         ids=ids,
@@ -95,7 +117,7 @@ def _with_rules(
     )
     if features.across:
         rules = work.engine.subquery("rules/across", rules=rules, ids=ids, dictionary=dictionary)
-    return replace(chosen, rules=rules, tables=[*chosen.tables, *levels])
+    return replace(chosen, rules=rules, widest=len(levels), tables=[*chosen.tables, *levels])
 
 
 def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:

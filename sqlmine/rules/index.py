@@ -5,11 +5,14 @@ id is then one XOR away, and rules need only integer joins. Every subset of a fr
 frequent, so each id that is looked up exists, and the look-up is exact if the ids are unique.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmine.arguments.features import Features
 from sqlmine.baskets.random_keys import seeds
 from sqlmine.engines.workspace import Steps, Table
+
+if TYPE_CHECKING:
+    from sqlmine.miners.fpgrowth.subsets import Subsets
 
 
 class Index(NamedTuple):
@@ -17,6 +20,7 @@ class Index(NamedTuple):
     seed: int
     largest: int
     features: Features
+    subsets: "Subsets | None" = None  # if they are in memory, where they are quicker to look up
 
     def splits(self, work: Steps, condition: str = "", codes: list[int] | None = None) -> str:
         """Each itemset, with the id of each subset that lacks one item."""

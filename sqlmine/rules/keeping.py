@@ -1,10 +1,17 @@
 """Marks the itemsets that a run keeps. The others still serve as the sides of rules."""
 
+from typing import TYPE_CHECKING
+
 from sqlmine.arguments.settings import Settings
+from sqlmine.baskets.random_keys import seeds
 from sqlmine.engines.quoting import Number, Sql
-from sqlmine.engines.workspace import Steps
+from sqlmine.engines.workspace import Steps, Workspace
+from sqlmine.rules.in_memory import subsets_in_memory
 from sqlmine.rules.index import Index, index_itemsets
 from sqlmine.rules.selection import Itemsets, Selection, SideCodes
+
+if TYPE_CHECKING:
+    from sqlmine.miners.fpgrowth.subsets import Subsets
 
 
 def keep_itemsets(
@@ -16,7 +23,9 @@ def keep_itemsets(
     )
     must_judge_kind = settings.kind != found.kind
     index = None
-    if settings.rules or must_judge_kind:
+    if work.live and (subsets := subsets_in_memory(work, found, settings, sides)):
+        index = _index_from(work.live, subsets, found, settings)
+    elif settings.rules or must_judge_kind:
         index = index_itemsets(work, itemsets, found.features, settings.max_size)
         index = _of_kind(work, index, settings.kind) if must_judge_kind else index
     may_be_too_long = found.kind != "frequent" and settings.max_size
@@ -35,6 +44,20 @@ def keep_itemsets(
         ),
         index=index,
     )
+
+
+def _index_from(work: Workspace, subsets: "Subsets", found: Itemsets, settings: Settings) -> Index:
+    numbered = work.expose_arrow("numbered", subsets.with_ids())
+    itemsets = work.engine.subquery(
+        "rules/kept_itemsets",
+        found=found._replace(table=numbered),
+        max_size=settings.max_size,
+        sides=SideCodes(),
+        has_ids=True,
+    )
+    ids = work.store("rules/ids", itemsets=itemsets, seed=None, features=found.features)
+    work.drop(numbered)
+    return Index(ids, next(seeds()), subsets.largest, found.features, subsets)
 
 
 def _of_kind(work: Steps, index: Index, kind: str) -> Index:

@@ -40,6 +40,9 @@ class Selection:
     tables: list[Table]  # what the relations read
     index: Index | None = None
     rules: str | None = None
+    widest: int = 0  # the most items in a consequent
+    # Whether the rules with one consequent have it already, as `known_simpler_confidence`.
+    has_simpler_confidence: bool = False
     sums: Table | None = None  # id, and Features.itemset_sum_columns
     customers: Table | None = None  # id, and Features.customer_columns
     last: Row | None = None  # with top_k: how many were chosen, and how the last one stands

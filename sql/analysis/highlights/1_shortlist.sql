@@ -1,20 +1,20 @@
 -- One row per rule that is worth a closer look, with a number that breaks ties.
 {% from 'macros/measures.sql' import is_one_shoppers, leverage, lift, repeats %}
-{% set ties = 'count desc, antecedent_count asc, antecedent asc, consequent asc' %}
+{% set size = 'rule_size' if has_sizes else length('antecedent') ~ ' + ' ~ length('consequent') %}
 with possible as (
     select
         {{ 'rules.segment' if features.by else '1' }} as segment,
-        antecedent, consequent, antecedent_id, consequent_id, count, antecedent_count, consequent_count, baskets,
-        cast({{ length('antecedent') }} + 1 as bigint) as size,
+        antecedent_id, consequent_id, count, antecedent_count, consequent_count, baskets,
+        cast({{ size }} as bigint) as size,
         {{ repeats(features) }} as repeats
     from {{ rules }} as rules
-    where {{ length('consequent') }} = 1
+    where {{ 'consequent_size' if has_sizes else length('consequent') }} = 1
 {% if not by_leverage %}
-        and {{ lift() }} > 1
+        and {{ lift() }} > 1 and {{ size }} <= {{ largest_compared }}
 {% endif %}
 {% if not both_directions %}
         -- Of a pair's two rules, the more confident one.
-        and ({{ length('antecedent') }} > 1 or antecedent_count <= consequent_count)
+        and ({{ size }} > 2 or antecedent_count <= consequent_count)
 {% endif %}
 {% if features.customer %}
         and not {{ is_one_shoppers() }}
@@ -43,18 +43,30 @@ scored as (
 {% endif %}
     from guessed
 ),
+-- Arrays are slow to sort, so the codes that break ties come only to the rules that may need them.
+tied as (
+    select *
+    from (
+        select *, rank() over (partition by segment, least(size, {{ largest_compared }}) order by score desc) as standing
+        from scored
+    ) as ranked
+    where standing <= case when size = 2 then {{ pairs }} else {{ pairs // 4 }} end
+),
 placed as (
     select
-        *,
+        tied.*,
+        wholes.codes,
+        consequents.codes as consequent_codes,
         row_number() over (
             partition by segment, least(size, {{ largest_compared }})
-            order by size > {{ largest_compared }} asc, score desc, {{ ties }}
+            order by score desc, size asc, wholes.codes asc, consequents.codes desc
         ) as place
-    from scored
+    from tied
+    join (select id, codes from {{ itemsets }} as itemsets) as wholes on wholes.id = {{ xor('antecedent_id', 'consequent_id') }}
+    join (select id, codes from {{ itemsets }} as itemsets) as consequents on consequents.id = consequent_id
 )
 select
-    cast(row_number() over ({{ one_partition('size') }}order by placed.count desc, antecedent_count asc, segment asc, size asc, antecedent asc, consequent asc) as integer) as candidate,
-    segment, antecedent_id, consequent_id, placed.count, antecedent_count, consequent_count, baskets, size, repeats, score, codes
-from (select * from placed where place <= {{ pairs }}) as placed
-join (select id, codes from {{ itemsets }} as itemsets) as wholes on wholes.id = {{ xor('antecedent_id', 'consequent_id') }}
-where size = 2 or place <= {{ pairs // 4 }}
+    cast(row_number() over ({{ one_partition('size') }}order by count desc, antecedent_count asc, size asc, codes asc, consequent_codes desc) as integer) as candidate,
+    segment, antecedent_id, consequent_id, count, antecedent_count, consequent_count, baskets, size, repeats, score, codes
+from placed
+where place <= case when size = 2 then {{ pairs }} else {{ pairs // 4 }} end

@@ -19,6 +19,9 @@ from (
     from {{ rules }} as rules
     join (select * from {{ judged }} where candidate in (select candidate from {{ picks }})) as judged
         on judged.antecedent_id = rules.antecedent_id and judged.consequent_id = rules.consequent_id
+{% if antecedents %}
+    where rules.antecedent_id in ({{ antecedents | join(', ') }})
+{% endif %}
 ) as rules
 join {{ picks }} as picks on picks.candidate = rules.candidate
 {% else %}

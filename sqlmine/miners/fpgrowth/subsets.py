@@ -1,0 +1,192 @@
+"""Looks up the subsets of itemsets that are in memory, which in SQL takes a join for each step.
+
+It gives what rules/ids.sql and the first rules/level.sql give, and `simpler_confidence` too.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
+from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
+from sqlmine.runtime.threads import map_in_threads
+
+_ROWS_AT_A_TIME = 1 << 15
+_MISSING = -1
+Floats = np.typing.NDArray[np.float64]
+
+
+class Itemsets(NamedTuple):
+    codes: Array  # the members of one itemset after another, ascending
+    starts: Array  # per itemset, and one more
+    counts: Array
+    ids: Array
+
+
+class Splits(NamedTuple):
+    """Rules with one consequent."""
+
+    itemset: Array
+    size: Array
+    counts: Array
+    code: Array  # of the consequent
+    antecedent: Array
+    simpler_confidence: Floats
+
+
+class Subsets:
+    def __init__(self, table: pa.Table, keys: Array, threads: int) -> None:
+        """`table` has codes and count, with the subsets of each. `keys` are those of the codes."""
+        self._lists, self._keys, self._threads = table["codes"].combine_chunks(), keys, threads
+        starts = as_numpy(self._lists.offsets, np.int32)
+        codes = as_numpy(self._lists.values, np.int32)
+        counts = as_numpy(table["count"].combine_chunks(), np.int64)
+        self._all = Itemsets(codes, starts, counts, pooled(len(counts), np.uint64))
+        self._slots = np.full(2 << len(counts).bit_length(), _MISSING, np.int32)
+        self.ids_are_distinct = number_itemsets(self._all, keys, self._slots)
+        self.largest = int(np.diff(starts).max())
+
+    def with_ids(self) -> pa.Table:
+        itemsets = self._all
+        return pa.table(
+            {"codes": self._lists, "count": as_arrow(itemsets.counts), "id": as_arrow(itemsets.ids)}
+        )
+
+    def confident(self, min_count: int, min_confidence: float, baskets: int | None) -> pa.Table:
+        """With the number of `baskets`, each rule gets the best confidence of its simpler ones."""
+        itemsets, rows = self._all, len(self._all.counts)
+        # For each member, the row of its itemset without it.
+        without = pooled(len(itemsets.codes), np.int32)
+        blocks = [(at, min(at + _ROWS_AT_A_TIME, rows)) for at in range(0, rows, _ROWS_AT_A_TIME)]
+
+        def look_up(block: tuple[int, int]) -> int:
+            least = min_count, min_confidence
+            return find_subsets(itemsets, self._keys, self._slots, *block, *least, without)
+
+        sizes = map_in_threads(look_up, blocks, self._threads)
+        simpler = self._simpler_confidences(without, baskets) if baskets else np.empty((0, 2))
+
+        def split(number: int) -> pa.RecordBatch:
+            types = np.uint64, np.int32, np.int64, np.int32, np.uint64, np.float64
+            splits = Splits(*(pooled(sizes[number] + 1, type_) for type_ in types))
+            write_splits(
+                itemsets, without, simpler, *blocks[number], min_count, min_confidence, splits
+            )
+            columns = {name: as_arrow(values[:-1]) for name, values in splits._asdict().items()}
+            columns["count"] = columns.pop("counts")
+            if not baskets:
+                del columns["simpler_confidence"]
+            return pa.record_batch(columns | {"parent": columns["itemset"]})
+
+        return pa.Table.from_batches(map_in_threads(split, range(len(blocks)), self._threads))
+
+    def _simpler_confidences(self, without: Array, baskets: int) -> Floats:
+        """Per member as the consequent: the best of the simpler rules, and of those and its own."""
+        best, sizes = pooled((len(without), 2), np.float64), np.diff(self._all.starts)
+        for size in range(1, self.largest + 1):
+            rows = np.flatnonzero(sizes == size)
+            shares = np.array_split(rows, len(rows) // _ROWS_AT_A_TIME + 1)
+            map_in_threads(
+                partial(take_best, self._all, without, baskets, best), shares, self._threads
+            )
+        return best
+
+
+@kernel
+def number_itemsets(itemsets: Itemsets, keys: Array, slots: Array) -> bool:
+    """Give each its id, and a slot in the hash table. False if two draw the same id."""
+    mask = np.uint64(len(slots) - 1)
+    for row in range(len(itemsets.counts)):
+        id_ = np.uint64(0)
+        for code in itemsets.codes[itemsets.starts[row] : itemsets.starts[row + 1]]:
+            id_ ^= keys[np.uint32(code)]
+        itemsets.ids[row] = id_
+    for row in range(len(itemsets.counts)):
+        slot = itemsets.ids[row] & mask
+        while slots[slot] != _MISSING:
+            if itemsets.ids[slots[slot]] == itemsets.ids[row]:
+                return False
+            slot = (slot + np.uint64(1)) & mask
+        slots[slot] = row
+    return True
+
+
+@step
+def _is_confident(itemsets: Itemsets, row: int, subset: int, min_count: int, least: float) -> bool:
+    count = itemsets.counts[row]
+    return bool((subset >= 0) & (count >= min_count) & (count / itemsets.counts[subset] >= least))
+
+
+@kernel
+def find_subsets(
+    itemsets: Itemsets,
+    keys: Array,
+    slots: Array,
+    first: int,
+    end: int,
+    min_count: int,
+    min_confidence: float,
+    without: Array,
+) -> int:
+    """Fill in `without` for these rows, and count their confident rules."""
+    mask, rules = np.uint64(len(slots) - 1), 0
+    for row in range(first, end):
+        for member in range(itemsets.starts[row], itemsets.starts[row + 1]):
+            wanted = itemsets.ids[row] ^ keys[np.uint32(itemsets.codes[member])]
+            slot = wanted & mask
+            while slots[slot] != _MISSING and itemsets.ids[np.uint32(slots[slot])] != wanted:
+                slot = (slot + np.uint64(1)) & mask
+            without[member] = slots[slot]
+            rules += int(
+                _is_confident(itemsets, row, signed(slots[slot]), min_count, min_confidence)
+            )
+    return rules
+
+
+@kernel
+def take_best(itemsets: Itemsets, without: Array, baskets: int, best: Floats, rows: Array) -> None:
+    """For rows whose subsets have theirs. A single item's rule has no antecedent."""
+    for row in rows:
+        start, size = signed(itemsets.starts[row]), itemsets.starts[row + 1] - itemsets.starts[row]
+        own = best[start : start + size]
+        own[:, 0] = 0
+        for dropped in range(size):
+            subset = without[start + dropped]
+            if subset >= 0:
+                below = best[itemsets.starts[subset] :]
+                for place in range(size - 1):
+                    member = place + int(place >= dropped)
+                    own[member, 0] = max(own[member, 0], below[place, 1])
+        for member in range(size):
+            subset = without[start + member]
+            confidence = itemsets.counts[row] / (
+                itemsets.counts[subset] if subset >= 0 else baskets
+            )
+            own[member, 1] = max(own[member, 0], confidence)
+
+
+@kernel
+def write_splits(
+    itemsets: Itemsets,
+    without: Array,
+    best: Floats,
+    first: int,
+    end: int,
+    min_count: int,
+    min_confidence: float,
+    splits: Splits,
+) -> None:
+    """Each is written, and only the confident ones are not written over: a branch costs more."""
+    at = np.uint64(0)
+    for row in range(first, end):
+        start, stop = itemsets.starts[row], itemsets.starts[row + 1]
+        for member in range(start, stop):
+            subset = signed(without[member])
+            splits.itemset[at], splits.size[at] = itemsets.ids[row], stop - start
+            splits.counts[at], splits.code[at] = itemsets.counts[row], itemsets.codes[member]
+            splits.antecedent[at] = itemsets.ids[subset]
+            if len(best):
+                splits.simpler_confidence[at] = best[member, 0]
+            at += np.uint64(_is_confident(itemsets, row, subset, min_count, min_confidence))
