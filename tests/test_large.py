@@ -9,7 +9,7 @@ import sqlmine
 from sqlmine.engines.workspace import Workspace
 from sqlmine.miners import dictionary_route, partitions
 from sqlmine.miners.contract import Goal
-from sqlmine.miners.fpgrowth import direct, shards
+from sqlmine.miners.fpgrowth import shards
 
 RNG = np.random.default_rng(0)
 SHARES = np.linspace(0.7, 0.05, 9)
@@ -56,9 +56,7 @@ def test_max_results_is_exact_across_parts(mine, algorithm):
 
 def test_a_low_threshold_is_sharded_by_item(mine, monkeypatch):
     trees, build = [], shards.build_tree
-    monkeypatch.setattr(
-        shards, "build_tree", lambda *a: trees.append(len(a[0].items)) or build(*a)
-    )
+    monkeypatch.setattr(shards, "build_tree", lambda *a: trees.append(len(a[0].items)) or build(*a))
     assert partitions.count_parts(10**6, 10**5, Goal(5, 10**5, None, 1)) == 1
     result, _ = mine(BASKETS, min_count=5, algorithm="fpgrowth")
     assert len(trees) > 2
@@ -78,8 +76,7 @@ def test_an_item_whose_shard_does_not_fit_is_refused_with_a_remedy(mine):
         mine([[1, 2, 3, 4]] * 6000, min_count=5, algorithm="fpgrowth")
 
 
-def test_lines_read_twice_and_itemsets_streamed_into_a_table(con, monkeypatch):
-    monkeypatch.setattr(direct, "_WHOLE_ROWS", 0)
+def test_itemsets_are_streamed_into_a_table(con, monkeypatch):
     create_lines(con, [list(range(18)), [0, 1]])
     appended, append = [], Workspace.store_select
     monkeypatch.setattr(Workspace, "store_select", lambda *a: appended.append(a[1]) or append(*a))

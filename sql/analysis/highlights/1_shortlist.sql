@@ -36,6 +36,7 @@ guessed as (
 scored as (
     select
         *,
+        least(size, {{ largest_compared }}) as kind,
 {% if by_leverage %}
         {{ leverage() }} * baskets as score
 {% else %}
@@ -44,13 +45,19 @@ scored as (
     from guessed
 ),
 -- Arrays are slow to sort, so the codes that break ties come only to the rules that may need them.
-tied as (
-    select *
+lowest_scores as (
+    select segment, kind, min(score) as lowest
     from (
-        select *, rank() over (partition by segment, least(size, {{ largest_compared }}) order by score desc) as standing
-        from scored
+        select segment, kind, score, row_number() over (partition by segment, kind order by score desc) as place from scored
     ) as ranked
-    where standing <= case when size = 2 then {{ pairs }} else {{ pairs // 4 }} end
+    where place <= {{ pairs }}
+    group by segment, kind
+),
+tied as (
+    select scored.*
+    from scored
+    join lowest_scores on lowest_scores.segment = scored.segment and lowest_scores.kind = scored.kind
+    where score >= lowest
 ),
 placed as (
     select
@@ -58,7 +65,7 @@ placed as (
         wholes.codes,
         consequents.codes as consequent_codes,
         row_number() over (
-            partition by segment, least(size, {{ largest_compared }})
+            partition by segment, kind
             order by score desc, size asc, wholes.codes asc, consequents.codes desc
         ) as place
     from tied

@@ -28,7 +28,6 @@ from sqlmine.sources.lines import Lines
 
 _OWN_CODES = 4096  # items up to this serve as their own codes
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
-_WHOLE_ROWS = 1 << 22  # up to so many are fetched at once, which every thread can help with
 _BATCHES_PER_THREAD = 4  # numbered at a time
 _ROOM_FOR_TEXT = 3  # in lines of a tree: at worst, each line has a key of its own
 
@@ -69,10 +68,7 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route:
             return scan(batches, extent.rows)
         return scan(numbering.of_each_batch(batches), extent.rows, numbering.unify)
 
-    if engine.shares_memory and extent.rows <= _WHOLE_ROWS:
-        baskets = read(engine.arrow(select).to_batches())
-    else:
-        baskets = engine.stream_pairs(select, read)
+    baskets = engine.stream_pairs(select, read)
     # The last number stands for a missing item.
     numbers = len(extent.items or numbering.items) + 1
     if baskets is None or baskets.items.max(initial=0) >= numbers:

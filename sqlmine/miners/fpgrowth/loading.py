@@ -68,10 +68,12 @@ def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -
     builder = _Builder(baskets, ranking, hashed, threads)
     block = builder.blocks(_TRIAL_LINES)[0]
     trial = builder.tree_of(block)
-    lines, cells = trial.counts[1:].sum(), len(block) * len(ranking.codes)
+    lines = trial.counts[1:].sum()
     if len(trial.nodes) <= MOST_NODES * lines:
         return builder.as_tree()
-    if not hashed and lines >= LEAST_DENSITY * steps_per_vector() ** 0.5 * cells:
+    # The first baskets may be unlike the others, and the bits of all must fit.
+    per_basket = min(lines / len(block), len(baskets.items) / len(baskets.keys))
+    if not hashed and per_basket >= LEAST_DENSITY * steps_per_vector() ** 0.5 * len(ranking.codes):
         return builder.as_bit_sets()
     return builder.as_rows()
 

@@ -66,7 +66,7 @@ class Subsets:
             return find_subsets(itemsets, self._keys, self._slots, *block, *least, without)
 
         sizes = map_in_threads(look_up, blocks, self._threads)
-        simpler = self._simpler_confidences(without, baskets) if baskets else np.empty((0, 2))
+        simpler = self._simpler_confidences(without, baskets) if baskets else np.empty(0)
 
         def split(number: int) -> pa.RecordBatch:
             types = np.uint64, np.int32, np.int64, np.int32, np.uint64, np.float64
@@ -83,15 +83,15 @@ class Subsets:
         return pa.Table.from_batches(map_in_threads(split, range(len(blocks)), self._threads))
 
     def _simpler_confidences(self, without: Array, baskets: int) -> Floats:
-        """Per member as the consequent: the best of the simpler rules, and of those and its own."""
-        best, sizes = pooled((len(without), 2), np.float64), np.diff(self._all.starts)
+        """For each member as the consequent, the best confidence of the simpler rules."""
+        best, sizes = pooled((2, len(without)), np.float64), np.diff(self._all.starts)
         for size in range(1, self.largest + 1):
             rows = np.flatnonzero(sizes == size)
             shares = np.array_split(rows, len(rows) // _ROWS_AT_A_TIME + 1)
             map_in_threads(
                 partial(take_best, self._all, without, baskets, best), shares, self._threads
             )
-        return best
+        return best[0]  # type: ignore[no-any-return]
 
 
 @kernel
@@ -147,24 +147,24 @@ def find_subsets(
 
 @kernel
 def take_best(itemsets: Itemsets, without: Array, baskets: int, best: Floats, rows: Array) -> None:
-    """For rows whose subsets have theirs. A single item's rule has no antecedent."""
+    """Fill in, for rows whose subsets are done, the best of the simpler rules, and of those and
+    the rule itself. A single item's rule has no antecedent."""
+    simpler, with_own, one = best[0], best[1], np.uint64(1)
     for row in rows:
-        start, size = signed(itemsets.starts[row]), itemsets.starts[row + 1] - itemsets.starts[row]
-        own = best[start : start + size]
-        own[:, 0] = 0
-        for dropped in range(size):
-            subset = without[start + dropped]
-            if subset >= 0:
-                below = best[itemsets.starts[subset] :]
-                for place in range(size - 1):
-                    member = place + int(place >= dropped)
-                    own[member, 0] = max(own[member, 0], below[place, 1])
-        for member in range(size):
-            subset = without[start + member]
-            confidence = itemsets.counts[row] / (
-                itemsets.counts[subset] if subset >= 0 else baskets
-            )
-            own[member, 1] = max(own[member, 0], confidence)
+        start, end = np.uint64(itemsets.starts[row]), np.uint64(itemsets.starts[row + 1])
+        for member in range(start, end):
+            simpler[member] = 0
+        for dropped in range(start, end):
+            if without[dropped] >= 0:
+                below = np.uint64(itemsets.starts[without[dropped]])
+                for place in range(end - start - one):
+                    kept = start + place + np.uint64(start + place >= dropped)
+                    other = with_own[below + place]
+                    simpler[kept] = other if other > simpler[kept] else simpler[kept]
+        for member in range(start, end):
+            subset = without[member]
+            own = itemsets.counts[row] / (itemsets.counts[subset] if subset >= 0 else baskets)
+            with_own[member] = own if own > simpler[member] else simpler[member]
 
 
 @kernel
@@ -188,5 +188,5 @@ def write_splits(
             splits.counts[at], splits.code[at] = itemsets.counts[row], itemsets.codes[member]
             splits.antecedent[at] = itemsets.ids[subset]
             if len(best):
-                splits.simpler_confidence[at] = best[member, 0]
+                splits.simpler_confidence[at] = best[member]
             at += np.uint64(_is_confident(itemsets, row, subset, min_count, min_confidence))
