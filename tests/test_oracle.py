@@ -1,5 +1,7 @@
 """Both algorithms against brute force."""
 
+import random
+
 import duckdb
 import oracle
 import pytest
@@ -107,3 +109,15 @@ def test_itemsets_that_draw_the_same_id_get_new_keys(monkeypatch, caplog):
 def test_the_kernels_are_compiled():
     sqlmine.mine(TEXTBOOK, min_count=1, algorithm="fpgrowth")
     assert len(growth.grow.signatures) == 1
+
+
+def test_apriori_over_merged_baskets_is_that_of_brute_force(warehouse, monkeypatch):
+    monkeypatch.setattr(apriori, "_LEAST_MERGED_BASKETS", 0)
+    monkeypatch.setattr(apriori, "_LEAST_SAVING", 0)
+    monkeypatch.setattr(apriori, "_PAIR_COST", 1e9)  # so that the data counts as dense
+    rng = random.Random(0)
+    baskets = [[item for item in range(11) if rng.random() < 0.2 + item / 16] for _ in range(3000)]
+    warehouse.create_lines(baskets)
+    how = {"min_count": 400, "max_size": 4, "rules": False}
+    result = sqlmine.mine("lines", warehouse.con, **LONG, **how, algorithm="apriori")
+    assert found(result) == oracle.mine(baskets, **how)

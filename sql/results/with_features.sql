@@ -2,8 +2,7 @@
 {% set features = chosen.found.features %}
 {% set id = 'found.id' if are_itemsets else xor('antecedent_id', 'consequent_id') %}
 {# An item's place among the itemset's codes is its place in the array of sums. #}
-{% set codes = sorted(concat('antecedent_codes', 'consequent_codes')) %}
-{% set of_consequent = 'case when %s then x else 0 end' % contains('consequent_codes', element(codes, 'i')) %}
+{% set of_consequent = 'case when %s then x else 0 end' % contains('consequent_codes', element('itemset_codes', 'i')) %}
 select
     found.*{% for column in features.by_columns + features.value_columns %},
     {{ column }}{% endfor %}{% for column in features.value_columns %},
@@ -15,7 +14,11 @@ select
 {% endfor %}{% for column in features.customer_columns %},
     {{ column }}{% endfor %}
 
+{% if features.sums and not are_itemsets %}
+from (select *, {{ sorted(concat('antecedent_codes', 'consequent_codes')) }} as itemset_codes from {{ rows }} as rules) as found
+{% else %}
 from {{ rows }} as found
+{% endif %}
 {% if features.by %}
 join {{ chosen.found.segments }} as segments on segments.segment = found.segment
 {% endif %}

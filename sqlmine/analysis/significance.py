@@ -44,6 +44,13 @@ class SearchSpace(NamedTuple):
         rules = math.comb(self.items, size) * (2**size - 2) * 2 ** max(size - 1, 0)
         return math.log(max(rules, 1) * self.segments)
 
+    def least_count(self, size: int, baskets: int) -> int:
+        """No rarer rule can be significant: a count's chance is at least 1 / C(baskets, count)."""
+        needed, count = self.log_rules(size) - math.log(ALPHA), 1
+        while count < baskets // 2 and math.log(math.comb(baskets, count)) < needed:
+            count += 1
+        return count
+
 
 def passing(work: Workspace, rules: str, space: SearchSpace, alpha: float = ALPHA) -> str:
     """The rules whose adjusted p-value is at most alpha. They have the columns of `_TESTED`."""

@@ -15,6 +15,9 @@ from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.miners.contract import MAX_OPTIONAL, Goal, Mined, Size
 
 LANES = 8  # of 64 bits each, in a word: wider words make fewer joins, but slower plans
+_MOST_MERGED_ITEMS = 62  # a basket is then one integer
+_LEAST_MERGED_BASKETS = 20_000  # fewer take only a few words anyway
+_LEAST_SAVING = 3
 
 # Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
 _PAIR_COST = 0.35  # a pair of lines in the join on baskets
@@ -54,12 +57,20 @@ def mine(
         return None
     with work.step() as keep:
         levels = _WatchedLevels(work, data, goal, forecast)
-        levels.count(dense)
+        levels.count(dense, _merged(work, data, size) if dense else None)
         if not forecast.allows_listing(levels.found):
             return None
         work.progress.show("Apriori", f"listing {levels.found:,} itemsets")
         keep.append(levels.itemsets())
     return Mined(keep[0], levels.goal.min_count)
+
+
+def _merged(work: Workspace, data: Encoded, size: Size) -> Table | None:
+    """The distinct baskets, where they are far fewer than all."""
+    if data.dictionary.rows > _MOST_MERGED_ITEMS or size.span_of_part < _LEAST_MERGED_BASKETS:
+        return None
+    merged = work.store("miners/apriori/merged", pairs=data.pairs)
+    return merged if merged.rows * _LEAST_SAVING <= size.span_of_part else None
 
 
 def mine_unwatched(
@@ -79,11 +90,12 @@ class _Levels:
     ) -> None:
         self._work, self._data = work, data
         self._min_count, self._max_size = min_count, max_size
+        self._is_weighted = False  # whether a bit may stand for several equal baskets
         # A part's own number of baskets is not known. Too high a count only forgoes a shortcut.
         self._levels = [work.store("miners/apriori/empty_itemset", baskets=baskets)]
 
-    def count(self, dense: bool) -> None:
-        words = self._start_dense() if dense else self._start_sparse()
+    def count(self, dense: bool, merged: Table | None = None) -> None:
+        words = self._start_dense(merged) if dense else self._start_sparse()
         while words:
             words = self._extend(words)
 
@@ -97,9 +109,14 @@ class _Levels:
             max_size=self._max_size,
         )
 
-    def _start_dense(self) -> Table | None:
+    def _start_dense(self, merged: Table | None) -> Table | None:
         """Pack each item's baskets into words, so that pairs are counted like any other level."""
         bits = self._subquery("miners/apriori/item_bits", pairs=self._data.pairs)
+        if merged:
+            bits, self._is_weighted = (
+                self._subquery("miners/apriori/merged_bits", merged=merged),
+                True,
+            )
         words = self._work.store("miners/apriori/pack", bits=bits, lanes=LANES)
         if not self._add_level("miners/apriori/count_item_words", words=words):
             return None
@@ -154,7 +171,9 @@ class _Levels:
         return new
 
     def _subquery(self, template: str, **parameters: object) -> str:
-        return self._work.engine.subquery(template, lanes=LANES, **parameters)
+        return self._work.engine.subquery(
+            template, lanes=LANES, is_weighted=self._is_weighted, **parameters
+        )
 
 
 class _Forecast:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.analysis.partners import Pairs, Wanted
+from sqlmine.analysis.significance import SearchSpace
 from sqlmine.arguments.reading import Reading
 from sqlmine.arguments.settings import Settings
 from sqlmine.engines.workspace import Table, Workspace
@@ -30,7 +31,10 @@ def find_partners(
             asked = checked_items(work, lines, replace(settings, exclude=None))
         else:
             asked = search.settings
-        pairs = Pairs(work, search.frequent_itemsets(), lines, search.baskets, census, asked)
+        least = search.floor
+        if wanted.significant and not wanted.substitutes:
+            least = max(least, SearchSpace(census.items).least_count(2, census.baskets))
+        pairs = Pairs(work, search.frequent_itemsets(least), lines, search.baskets, census, asked)
         table = work.store_select("related", pairs.best(wanted))
         notes = source_notes(search)
     if lines.likely_customer:

@@ -1,6 +1,8 @@
 -- One row per frequent itemset of {{ size }} items.
 -- Items stand rarest first. An itemset's `parent` lacks its last item, its `sibling` lacks the one
 -- before, and `rank` is the last item's. It is not `extendable` if that item became optional.
+{% from 'miners/apriori/macros.sql' import weighed %}
+{% set baskets = weighed('in_both', 'word', is_weighted) %}
 with candidates as (
     -- Join: two itemsets that differ only in their last item.
     select a.id as parent, b.id as sibling, b.rank
@@ -16,6 +18,7 @@ with candidates as (
 shared as (
     select
         candidates.*,
+        a.word,
 {% for lane in range(lanes) %}
         {{ '+ ' if lane }}{{ bit_count(bit_and('a.bits_%d' % lane, 'b.bits_%d' % lane)) }}{{ ' as in_both' if loop.last }}
 {% endfor %}
@@ -23,8 +26,8 @@ shared as (
     join {{ words }} as a on a.id = candidates.parent
     join {{ words }} as b on b.id = candidates.sibling and b.word = a.word
 )
-select parent, sibling, rank, cast(sum(in_both) as bigint) as count
+select parent, sibling, rank, cast(sum({{ baskets }}) as bigint) as count
 from shared
 where in_both > 0
 group by parent, sibling, rank
-having sum(in_both) >= {{ min_count }}
+having sum({{ baskets }}) >= {{ min_count }}
