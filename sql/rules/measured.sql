@@ -15,8 +15,11 @@ select
     {{ 'known_simpler_confidence as ' if not levels }}simpler_confidence{% for column in features.rule_columns %},
     {{ column }}{% endfor %}
 
+{% if not levels %}
 from {{ rules }} as rules
-{% if levels %}
+{% else %}
+-- The offset keeps a planner from joining on the consequent alone, before the antecedent is there.
+from (select * from {{ rules }} as rules offset 0) as rules
 join (
 {% for level in levels %}
     select antecedent, consequent, simpler_confidence from {{ level }}{{ ' union all' if not loop.last }}
