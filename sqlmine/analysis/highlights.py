@@ -28,7 +28,7 @@ from sqlmine.runtime.arrays import as_arrow, numbers
 
 # The shortlist's pairs: in all, and at least for each segment. Rules of three items, and of four,
 # each have a quarter as many places.
-_PAIRS, _PAIRS_OF_A_SEGMENT = 2000, 500
+_PAIRS, _PAIRS_OF_A_SEGMENT = 1000, 500
 _LARGEST_COMPARED = 4  # a rule of more items has too many simpler forms to test
 _TWINS = 0.9  # two items that each have the other in this share of their baskets count as one
 _MOST_NAMED = 2000  # ids in one statement

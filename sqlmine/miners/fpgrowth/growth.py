@@ -1,23 +1,12 @@
-"""The depth-first search of FP-Growth, as a kernel that can pause, resume and be divided.
-
-Its whole state is in arrays: a frame for each tree on the way down, and the itemset so far.
-"""
-
-from typing import NamedTuple
+"""The depth-first search of FP-Growth, as a kernel that can pause, resume and be divided."""
 
 import numpy as np
 
 from sqlmine.miners.fpgrowth.bitsets import (
-    BITS,
-    are_quicker,
     count_shared,
-    set_bit,
-    set_bits,
     sum_where_set,
-    width_of,
-    write_shared,
 )
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
+from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
 from sqlmine.miners.fpgrowth.condensed import (
     CLOSED,
     FREQUENT,
@@ -26,59 +15,45 @@ from sqlmine.miners.fpgrowth.condensed import (
     is_covered,
     remember,
 )
+from sqlmine.miners.fpgrowth.conditional import (
+    build_nodes,
+    group_by_item,
+    intersect_rows,
+    pack_bits,
+    push_header,
+    suits_bits,
+)
 from sqlmine.miners.fpgrowth.families import Families, is_full, record
+from sqlmine.miners.fpgrowth.state import (
+    BASE,
+    DEPTH,
+    FREE_NODE,
+    FREE_SLOT,
+    FREE_WORD,
+    HASHES,
+    LAST,
+    LOW,
+    NEXT,
+    SIZE,
+    STRIDE,
+    WIDTH,
+    Limits,
+    Scratch,
+    Stack,
+)
 from sqlmine.miners.fpgrowth.tree import (
     CODE,
     END,
     FIRST,
     SUPPORT,
-    Paths,
     Tree,
-    insert_items,
     pattern_base,
-    sum_weights,
 )
 
-# A frame visits the items NEXT, NEXT - STRIDE, ... down to LAST of the tree whose header starts
-# at BASE. The next tree's header, nodes and words start at FREE_SLOT, FREE_NODE and FREE_WORD.
-# Bit sets have a WIDTH in words and, for closed itemsets, a word for each bit from HASHES on.
-FRAME = NEXT, STRIDE, LAST, BASE, FREE_SLOT, FREE_NODE, FREE_WORD, WIDTH, HASHES = range(9)
-DEPTH, SIZE = range(2)
 DONE, PAUSED, FULL, NEEDS_ROOM, TOO_LONG = range(5)
 
-_LOW = 0xFFFFFFFF
 _VISIT_COST = 20  # of any itemset, in entries of a pattern base
 _WORDS_PER_ENTRY = 16  # that are counted in the time of one
-_SPARE_ROWS = 4  # take the bits of infrequent items; several, so that they do not wait on one word
-
-
-class Limits(NamedTuple):
-    min_count: int
-    max_size: int
-    max_optional: int
-    longest: int  # an itemset longer than this has too many subsets
-    kind: int
-    steps_per_vector: int
-    min_count_by_code: Array  # empty unless each code has its own threshold
-    excluded_codes: Array  # per code, those that must not join it, or 0; empty if none has any
-
-
-class Stack(NamedTuple):
-    trees: Tree  # the conditional trees, one after another; all share the root node
-    frames: Array
-    members: Array  # by code: the depth that added it << 32, plus its value in a family
-    position: Array  # DEPTH, and the SIZE of members
-
-
-class Scratch(NamedTuple):
-    entry_paths: Array
-    entry_items: Array
-    paths: Paths
-    tallies: Array  # per item of a pattern base: entries << 32, plus support; else 0
-    seen: Array  # the items that have a tally
-    frequent: Array  # support << 32, plus item
-    widest: Array  # the members with all frequent items added
-    cursors: Array  # per item of a pattern base: where its next holder goes, or its words start
 
 
 @kernel
@@ -151,7 +126,7 @@ def _visit(
     frequent, code = 0, tree.header[slot, CODE]
     min_count, has_exclusions = _threshold(limits, code), len(limits.excluded_codes) > 0
     for other in seen:
-        support = scratch.tallies[other] & _LOW
+        support = scratch.tallies[other] & LOW
         if has_exclusions and _must_not_meet(limits.excluded_codes, code, codes[other]):
             continue
         if support == count and size - depth - 1 < limits.max_optional:
@@ -172,7 +147,7 @@ def _visit(
                 hash_ = sum_where_set(tree.words, first, width, frame[HASHES])
             for node in range(first, end):
                 hash_ += int(tree.hashes[node])
-            hash_ &= _LOW
+            hash_ &= LOW
         else:
             members = scratch.widest[: size + frequent]
             _widen(stack.members[:size], scratch.frequent[:frequent], codes, members)
@@ -186,14 +161,14 @@ def _visit(
         if with_nodes:
             _sort_descending(scratch.frequent[:frequent])
         chosen, hashes = scratch.frequent[:frequent], tree.hashes[first:end]
-        _push_header(codes, stack, chosen)
+        push_header(codes, stack, chosen)
         if with_nodes and width:
-            _intersect_rows(stack, tree.words, header, first, chosen)
-        elif with_nodes and _suits_bits(stack, scratch, chosen, weights, limits):
-            _pack_bits(stack, scratch, entries, seen, chosen, weights, hashes)
+            intersect_rows(stack, tree.words, header, first, chosen)
+        elif with_nodes and suits_bits(stack, scratch, chosen, weights, limits):
+            pack_bits(stack, scratch, entries, seen, chosen, weights, hashes)
         elif with_nodes:
-            _group_by_item(scratch, entries, seen, frequent)
-            _build_nodes(stack, scratch.paths, weights, hashes)
+            group_by_item(scratch, entries, seen, frequent)
+            build_nodes(stack, scratch.paths, weights, hashes)
     for other in seen:
         scratch.tallies[other] = 0
 
@@ -217,9 +192,9 @@ def _widen(members: Array, frequent: Array, codes: Array, widest: Array) -> None
     """Sort the members with all that could join them. If that is covered, so is all below."""
     size = len(members)
     for position in range(size):
-        widest[position] = -(members[position] & _LOW)
+        widest[position] = -(members[position] & LOW)
     for position in range(len(frequent)):
-        widest[size + position] = -2 * codes[frequent[position] & _LOW]
+        widest[size + position] = -2 * codes[frequent[position] & LOW]
     _sort_descending(widest)
     for position in range(len(widest)):
         widest[position] = -widest[position]
@@ -247,7 +222,7 @@ def _leave_sibling(members: Array, size: int, depth: int) -> int:
 @step
 def _add_member(members: Array, size: int, depth: int, value: int) -> int:
     position = size
-    while position and members[position - 1] & _LOW > value:
+    while position and members[position - 1] & LOW > value:
         members[position] = members[position - 1]
         position -= 1
     members[position] = depth << 32 | value
@@ -291,124 +266,3 @@ def _sort_descending(values: Array) -> None:
                 position -= gap
             values[position] = value
         gap //= 3
-
-
-@step
-def _push_header(codes: Array, stack: Stack, frequent: Array) -> None:
-    """Start the conditional tree of these items: its frame, and a header table."""
-    depth = stack.position[DEPTH]
-    above, frame = stack.frames[depth - 1], stack.frames[depth]
-    base = above[FREE_SLOT]
-    for item in range(len(frequent)):
-        entry = stack.trees.header[base + item]
-        entry[FIRST] = entry[END] = 0
-        entry[SUPPORT] = frequent[item] >> 32
-        entry[CODE] = codes[frequent[item] & _LOW]
-    frame[NEXT], frame[STRIDE], frame[LAST] = len(frequent) - 1, 1, 0
-    frame[BASE], frame[FREE_SLOT], frame[FREE_NODE] = base, base + len(frequent), above[FREE_NODE]
-    frame[FREE_WORD], frame[WIDTH] = above[FREE_WORD], 0
-
-
-@step
-def _intersect_rows(stack: Stack, words: Array, header: Array, own: int, frequent: Array) -> None:
-    """The bit sets of a new frame, from those of the frame above."""
-    depth, trees = stack.position[DEPTH], stack.trees
-    above, frame = stack.frames[depth - 1], stack.frames[depth]
-    width, free = above[WIDTH], frame[FREE_WORD]
-    for item in range(len(frequent)):
-        write_shared(words, own, header[frequent[item] & _LOW, FIRST], width, trees.words, free)
-        trees.header[frame[BASE] + item, FIRST] = free
-        free += width
-    frame[FREE_WORD], frame[WIDTH], frame[HASHES] = free, width, above[HASHES]
-
-
-@step
-def _suits_bits(
-    stack: Stack, scratch: Scratch, frequent: Array, weights: Array, limits: Limits
-) -> bool:
-    """Whether the pattern base fits in bit sets, and is searched sooner so.
-
-    Each path's first bit is left in `tips`, and after them the number of bits.
-    """
-    frame, entries, baskets = stack.frames[stack.position[DEPTH]], 0, 0
-    for item in frequent:
-        entries += scratch.tallies[item & _LOW] >> 32
-    for path in range(len(weights)):
-        scratch.paths.tips[path] = baskets
-        baskets += signed(weights[path])
-    scratch.paths.tips[len(weights)] = baskets
-    width = width_of(baskets)
-    rows = len(frequent) + _SPARE_ROWS + BITS * int(limits.kind == CLOSED)
-    fits = frame[FREE_WORD] + rows * width <= len(stack.trees.words)
-    return fits and are_quicker(
-        len(frequent), width, entries, len(weights), limits.steps_per_vector
-    )
-
-
-@step
-def _pack_bits(
-    stack: Stack,
-    scratch: Scratch,
-    entries: int,
-    seen: Array,
-    frequent: Array,
-    weights: Array,
-    hashes: Array,
-) -> None:
-    """The bit sets of a new frame, from a pattern base. A path has a bit for each basket."""
-    frame, words = stack.frames[stack.position[DEPTH]], stack.trees.words
-    first_bits, rows = scratch.paths.tips, scratch.cursors
-    baskets = signed(first_bits[len(weights)])
-    width = width_of(baskets)
-    frame[WIDTH], frame[HASHES] = width, frame[FREE_WORD]
-    first_row = frame[HASHES] + BITS * width * int(len(hashes) > 0)
-    frame[FREE_WORD] = first_row + len(frequent) * width
-    words[frame[HASHES] : frame[FREE_WORD]] = 0
-    for path in range(len(hashes)):
-        words[frame[HASHES] + first_bits[path]] = hashes[path]
-    for other in seen:
-        rows[other] = frame[FREE_WORD] + other % _SPARE_ROWS * width
-    for item in range(len(frequent)):
-        stack.trees.header[frame[BASE] + item, FIRST] = first_row + item * width
-        rows[frequent[item] & _LOW] = first_row + item * width
-    if baskets == len(weights):
-        for entry in range(entries):
-            set_bit(
-                words, signed(rows[scratch.entry_items[entry]]), signed(scratch.entry_paths[entry])
-            )
-        return
-    for entry in range(entries):
-        path, row = scratch.entry_paths[entry], signed(rows[scratch.entry_items[entry]])
-        set_bits(words, row, signed(first_bits[path]), signed(weights[path]))
-
-
-@step
-def _group_by_item(scratch: Scratch, entries: int, seen: Array, frequent: int) -> None:
-    """Sort the frequent entries of the pattern base by their item's place in the new tree."""
-    paths, cursors = scratch.paths, scratch.cursors
-    for other in seen:
-        cursors[other] = 0  # place 0 takes the entries that are left out
-    end = 1
-    for item in range(frequent):
-        other = scratch.frequent[item] & _LOW
-        paths.starts[item] = cursors[other] = end
-        end += scratch.tallies[other] >> 32
-        paths.ends[item] = end
-    for entry in range(entries):
-        other = scratch.entry_items[entry]
-        cursor = cursors[other]
-        paths.holders[cursor] = scratch.entry_paths[entry]
-        cursors[other] = cursor + int(cursor != 0)
-
-
-@step
-def _build_nodes(stack: Stack, paths: Paths, weights: Array, hashes: Array) -> None:
-    trees, frame = stack.trees, stack.frames[stack.position[DEPTH]]
-    tips = paths.tips[: len(weights)]
-    tips[:] = 0
-    trees.counts[0] = 0
-    first = frame[FREE_NODE]
-    frame[FREE_NODE] = insert_items(trees, frame[BASE], frame[LAST], frame[NEXT] + 1, paths, first)
-    sum_weights(trees, trees.counts, first, frame[FREE_NODE], tips, weights)
-    if len(hashes):
-        sum_weights(trees, trees.hashes, first, frame[FREE_NODE], tips, hashes)

@@ -14,11 +14,11 @@ from sqlmine.miners.contract import MAX_OPTIONAL, Goal, Mined, Size
 from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, HashedFamilies, merge
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
-from sqlmine.miners.fpgrowth.growth import Limits
 from sqlmine.miners.fpgrowth.loading import Ranking, every_form
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.search import Search
 from sqlmine.miners.fpgrowth.shards import CodeLimits, Shard, cut, line_capacity, read_items
+from sqlmine.miners.fpgrowth.state import Limits
 from sqlmine.miners.fpgrowth.vectors import steps_per_vector
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow

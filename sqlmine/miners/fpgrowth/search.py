@@ -7,7 +7,6 @@ from sqlmine.miners.fpgrowth import growth
 from sqlmine.miners.fpgrowth.compiling import Array
 from sqlmine.miners.fpgrowth.condensed import FREQUENT, HashedFamilies, empty_index, enlarged
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, FAMILIES, no_families, take_all
-from sqlmine.miners.fpgrowth.growth import DEPTH, Limits, Stack
 from sqlmine.miners.fpgrowth.stacks import (
     FIRST_CAPACITY,
     copy_stack,
@@ -15,6 +14,7 @@ from sqlmine.miners.fpgrowth.stacks import (
     new_scratch,
     start_stack,
 )
+from sqlmine.miners.fpgrowth.state import DEPTH, Limits, Stack
 from sqlmine.miners.fpgrowth.tree import CODE, Tree
 from sqlmine.runtime.threads import run_all
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.growth import (
+from sqlmine.miners.fpgrowth.state import (
     DEPTH,
     FRAME,
     FREE_NODE,
