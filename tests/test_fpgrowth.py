@@ -1,5 +1,6 @@
 """The tree itself, and the machinery around the kernels."""
 
+import gc
 import platform
 import shutil
 from collections import Counter
@@ -24,11 +25,11 @@ from helpers import (
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.miners.fpgrowth import growth, loading, miner, search, subsets
+from sqlmine.miners.fpgrowth import direct, growth, loading, miner, search, subsets
 from sqlmine.miners.fpgrowth.loading import Ranking, every_form
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, _climb
-from sqlmine.rules import in_memory
+from sqlmine.rules import growing, in_memory
 
 ORDER = ["I2", "I1", "I3", "I4", "I5"]
 
@@ -254,3 +255,50 @@ def test_rules_from_subsets_in_memory_are_those_of_brute_force(duck, monkeypatch
         for row in rows(result.measures):
             sides = tuple(row["antecedent"]), tuple(row["consequent"])
             assert row["improvement"] == oracle.improvement(counts, len(baskets), *sides)
+
+
+def test_rules_that_are_too_long_do_not_count_against_the_limit(monkeypatch):
+    monkeypatch.setattr(in_memory, "LEAST_ITEMSETS", 1)
+    monkeypatch.setattr(growing, "MAX_RESULTS", 1)
+    asked = {"min_count": 1, "max_antecedent": 1, "max_consequent": 1, "max_results": 1500}
+    assert len(sqlmine.mine([range(10)], **asked, algorithm="fpgrowth").rules) == 90
+
+
+def test_a_basket_that_goes_on_in_the_next_batch_is_one_basket():
+    lines = textbook_lines()
+    baskets = scan([lines[at : at + 2] for at in range(0, 26, 2)], 23)
+    assert np.diff(baskets.starts).tolist() == [3, 2, 2, 3, 2, 2, 2, 4, 3]
+
+
+def test_baskets_that_begin_alike_only_at_first_do_not_become_a_tree():
+    rng = np.random.default_rng(0)
+    items = np.append(np.tile(np.arange(8), 5000), rng.integers(0, 2000, 400_000))
+    lines = pa.record_batch(list(np.array([np.arange(440_000) // 8, items], np.int32)), ["b", "i"])
+    ranking = Ranking(np.arange(2000), np.arange(2000), 2000)
+    assert len(loading.build_tree(scan([lines], 440_000), ranking, False, 1).rows)
+
+
+def test_keys_that_are_too_long_for_the_memory_are_numbered_in_sql(con, monkeypatch):
+    con.execute("""create or replace table lines as
+        select repeat('k', 40) || n % 100000 as basket, 'item ' || n // 100000 as item
+        from range(300000) t(n)""")
+    monkeypatch.setattr(direct, "_TEXT_SHARE", 1e-6)
+    monkeypatch.setattr(direct._Numbering, "unify", lambda *_: pytest.fail("read to its end"))
+    result = sqlmine.mine("lines", con, **LONG, min_count=5, algorithm="fpgrowth")
+    assert list(itemsets_of(result).values()) == [100_000] * 7
+
+
+def test_text_items_with_no_key_at_all(con):
+    con.execute("create or replace table lines as select null::varchar as basket, 'a' as item")
+    with pytest.warns(UserWarning, match="0 baskets"):
+        result = sqlmine.mine("lines", con, **LONG, min_count=1, algorithm="fpgrowth")
+    assert not itemsets_of(result)
+
+
+def test_a_dropped_result_lets_go_of_its_itemsets():
+    result = sqlmine.mine([range(19)], min_count=1, rules=False, algorithm="fpgrowth")
+    assert len(result.itemsets.to_arrow()) == 2**19 - 1
+    held = pa.total_allocated_bytes()
+    result.drop()
+    gc.collect()
+    assert held - pa.total_allocated_bytes() > 10**7

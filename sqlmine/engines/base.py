@@ -142,7 +142,10 @@ class Engine(Dialect, Reader):
         return message("For a table, pass its database as `con`.")
 
     def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
-        """Stream a SELECT of two 32-bit integers from 0: numbers of a basket and of an item."""
+        """Stream a SELECT of a basket and an item.
+
+        Unless the engine shares memory, both are 32-bit integers from 0.
+        """
         return self.stream(select, consume)
 
     def transform(self, name: str, select: str, function: Function) -> int:

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from sqlmine.engines.base import Engine, Function, Resources, Row
 from sqlmine.engines.dialect import Dialect
-from sqlmine.errors import DatabaseError
+from sqlmine.errors import DatabaseError, TooManyResults
 from sqlmine.runtime.folders import removing_on_signals, temporary_folder
 from sqlmine.runtime.progress import Progress
 
@@ -173,6 +173,15 @@ class Workspace(Steps):
         earlier, keep = set(self._scratch), list[Table]()
         yield keep
         self.drop(*set(self._scratch) - earlier - set(map(str, keep)))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A block that may find too many results, after which the run tries another way."""
+        earlier = set(self._scratch)
+        try:
+            yield
+        except TooManyResults:
+            self.drop(*set(self._scratch) - earlier)
 
     def owns(self, relation: str) -> bool:
         return relation in self._scratch

@@ -1,7 +1,7 @@
 """The steps from lines to itemsets: count the baskets once, then ask a miner as often as needed."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -11,7 +11,6 @@ from sqlmine.baskets.dictionary import Encoded, encode
 from sqlmine.baskets.numbering import CountedBaskets, count_baskets
 from sqlmine.baskets.thresholds import threshold
 from sqlmine.engines.workspace import Table, Workspace
-from sqlmine.errors import TooManyResults
 from sqlmine.features.constraints import in_focus, recounted
 from sqlmine.features.hierarchy import with_excluded_pairs
 from sqlmine.features.labels import described
@@ -63,7 +62,7 @@ class Search:
             return self.mine(goal)
         # The direct search for closed or maximal itemsets cannot stop at a size.
         if settings.max_size:
-            with suppress(TooManyResults):
+            with self.work.attempt():
                 return self.mine(goal)
         return self.mine(goal._replace(kind=settings.kind, max_size=None))
 

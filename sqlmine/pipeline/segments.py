@@ -1,13 +1,11 @@
 """top_k with segments. Each reaches a count of its own."""
 
 import math
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
 from sqlmine.engines.workspace import Table
-from sqlmine.errors import TooManyResults
 from sqlmine.features.segments import lines_of_segment, segment_name, with_new_thresholds
 from sqlmine.miners.contract import CodedItemsets
 from sqlmine.pipeline.effort import Effort, GaveUp
@@ -31,7 +29,7 @@ class _Outcome(NamedTuple):
 def top_k_of_each_segment(search: Search) -> Selection:
     assert search.segments
     if search.segments.rows > _FEW_SEGMENTS:
-        with suppress(TooManyResults):
+        with search.work.attempt():
             return _all_at_once(search, search.segments)
     return _one_by_one(search)
 

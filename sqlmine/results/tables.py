@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -97,7 +96,7 @@ class TemporaryTables(ResultTables):
                     parts, tables = with_improvement(work, chosen, parts)
                     self.owner.names += work.hand_over(*tables)
             if view == "itemsets" and chosen.is_unfiltered and chosen.found.table.arrow is not None:
-                shortcut = partial(itemsets_in_arrow, engine, chosen.found, int(chosen.baskets))
+                shortcut = self._itemsets_in_arrow
             select = view_select(engine, view, parts._asdict(), chosen.found.features)
         return View(select, shortcut=shortcut)
 
@@ -110,6 +109,10 @@ class TemporaryTables(ResultTables):
     def drop(self) -> None:
         self.owner.drop()
         self._chosen = None  # it may hold the itemsets in Python's memory
+
+    def _itemsets_in_arrow(self) -> pa.Table:
+        chosen = self._live_selection()
+        return itemsets_in_arrow(self.owner.engine, chosen.found, int(chosen.baskets))
 
     def _live_selection(self) -> Selection:
         assert self._chosen, "the owner refuses a result that was dropped"

@@ -41,10 +41,13 @@ def make_rules(
     made = 0
     first = None
     if index.subsets:
+        from sqlmine.miners.fpgrowth.subsets import Bounds
+
         # A stored rule needs `simpler_confidence`, which costs least while it is being made.
         baskets = int(chosen.baskets) if will_be_stored else None
-        least = chosen.found.min_count, float(settings.min_confidence)
-        first = live.expose_arrow("level", index.subsets.confident(*least, baskets))
+        longest = _longest(index, settings)
+        bounds = Bounds(chosen.found.min_count, float(settings.min_confidence), longest)
+        first = live.expose_arrow("level", index.subsets.confident(bounds, baskets))
         chosen = replace(
             chosen, index=index._replace(subsets=None), has_simpler_confidence=will_be_stored
         )
@@ -62,6 +65,16 @@ def make_rules(
     return chosen
 
 
+def _widest(index: Index, settings: Settings) -> int:
+    """The most items in a consequent."""
+    return min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
+
+
+def _longest(index: Index, settings: Settings) -> int:
+    """The most items in a rule."""
+    return min(settings.max_antecedent or index.largest, index.largest) + _widest(index, settings)
+
+
 def _levels(
     work: Steps,
     index: Index,
@@ -71,9 +84,8 @@ def _levels(
     first: Table | None = None,
 ) -> Iterator[Table]:
     """The confident rules with consequents of one item, then of two, and so on."""
-    widest = min(settings.max_consequent or index.largest, max(index.largest - 1, 1))
-    longest = (settings.max_antecedent or index.largest) + widest
-    splits = index.splits(work, f"kept and size <= {longest}", sides.consequent)
+    widest = _widest(index, settings)
+    splits = index.splits(work, f"kept and size <= {_longest(index, settings)}", sides.consequent)
     for size in range(1, widest + 1):
         work.progress.show(f"Rules, consequents of {size}")
         level = (

@@ -29,7 +29,11 @@ from sqlmine.sources.lines import Lines
 _OWN_CODES = 4096  # items up to this serve as their own codes
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 _BATCHES_PER_THREAD = 4  # numbered at a time
-_ROOM_FOR_TEXT = 3  # in lines of a tree: at worst, each line has a key of its own
+_TEXT_SHARE = 1 / 3  # of the memory, for the lines with their keys and items, which are copied once
+
+
+class _NoRoom(Exception):
+    pass
 
 
 def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
@@ -41,8 +45,7 @@ def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
         return False
     if not (is_integer or lines.item.kind == "text"):
         return False
-    room = 1 if lines.integer_key else _ROOM_FOR_TEXT
-    return room * extent.rows <= line_capacity(work, extent.rows) and (
+    return extent.rows <= line_capacity(work, extent.rows) and (
         lines.integer_key or _keys_are_exact_text(work, lines)
     )
 
@@ -54,7 +57,8 @@ def _keys_are_exact_text(work: Workspace, lines: Lines) -> bool:
     )
 
 
-def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route:
+def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None:
+    """None if keys and items turn out too long for the memory."""
     miner.load_kernels(work)
     work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
     engine, threads = work.engine, work.resources.threads
@@ -63,12 +67,23 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route:
     select = engine.render("miners/fpgrowth/lines", lines=lines, extent=extent)
     numbering = _Numbering(threads)
 
+    most_bytes = pa.total_allocated_bytes() + work.resources.memory * _TEXT_SHARE
+
+    def within_room(batches: Batches) -> Batches:
+        for batch in batches:
+            if not (extent.keys and extent.items) and pa.total_allocated_bytes() > most_bytes:
+                raise _NoRoom
+            yield batch
+
     def read(batches: Batches) -> Baskets | None:
         if extent.items:
             return scan(batches, extent.rows)
         return scan(numbering.of_each_batch(batches), extent.rows, numbering.unify)
 
-    baskets = engine.stream_pairs(select, read)
+    try:
+        baskets = engine.stream_pairs(select, lambda batches: read(within_room(batches)))
+    except _NoRoom:
+        return None
     # The last number stands for a missing item.
     numbers = len(extent.items or numbering.items) + 1
     if baskets is None or baskets.items.max(initial=0) >= numbers:
@@ -106,7 +121,7 @@ class _Numbering:
         self._threads = threads
         self._dictionaries: list[pa.Array] = []
         self._ends = [0]
-        self.items: pa.Array = pa.nulls(0)
+        self.items: pa.Array = pa.nulls(0, pa.string())
 
     def of_each_batch(self, batches: Batches) -> Iterator[pa.RecordBatch]:
         def encode(batch: pa.RecordBatch) -> pa.DictionaryArray:

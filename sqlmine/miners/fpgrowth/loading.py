@@ -4,6 +4,7 @@ It is a tree where baskets begin alike, bit sets where they are dense, and other
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -33,12 +34,13 @@ from sqlmine.runtime.threads import map_in_threads
 T = TypeVar("T")
 U = TypeVar("U")
 
-TREE_BYTES_PER_LINE = 16  # as it was scanned, in a row, and its node
+TREE_BYTES_PER_LINE = 16  # 4 as it was scanned and, in the largest form, 4 in a row and 8 in a node
 BLOCK_LINES = 1 << 17
 _TREE_LINES = 1 << 22  # in a block of a tree, which shares more the larger it is
 _LINES_PER_ITEM = 8  # at least, in a block, which costs time for every item
 _TRIAL_LINES = 1 << 15
 MOST_NODES = 0.3  # for a line, in a tree that is worth building
+_SPARE_NODES = 0.2  # so many more still fit while the tree is put together
 LEAST_DENSITY = 0.12  # for bit sets, with the best vectors
 _SPARE_PLACES = 31
 
@@ -60,8 +62,10 @@ def count_items(baskets: Baskets, all_numbers: int, threads: int) -> Array:
         count_lines(items, places, lines)
         return lines
 
-    shares = np.array_split(baskets.items, threads if len(baskets.items) > BLOCK_LINES else 1)
-    return np.sum(map_in_threads(count, shares, threads), axis=0)  # type: ignore[no-any-return]
+    # Each share has counters of its own, which together must stay smaller than the lines.
+    worth_a_share = max(BLOCK_LINES, _LINES_PER_ITEM * all_numbers)
+    shares = np.array_split(baskets.items, min(threads, len(baskets.items) // worth_a_share + 1))
+    return reduce(np.add, map_in_threads(count, shares, threads))
 
 
 def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -> Tree:
@@ -69,9 +73,10 @@ def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -
     block = builder.blocks(_TRIAL_LINES)[0]
     trial = builder.tree_of(block)
     lines = trial.counts[1:].sum()
-    if len(trial.nodes) <= MOST_NODES * lines:
-        return builder.as_tree()
-    # The first baskets may be unlike the others, and the bits of all must fit.
+    # The first baskets may be unlike the others, and the nodes or bits of all must fit.
+    is_compressed = len(trial.nodes) <= MOST_NODES * lines
+    if is_compressed and (tree := builder.as_tree(MOST_NODES + _SPARE_NODES)):
+        return tree
     per_basket = min(lines / len(block), len(baskets.items) / len(baskets.keys))
     if not hashed and per_basket >= LEAST_DENSITY * steps_per_vector() ** 0.5 * len(ranking.codes):
         return builder.as_bit_sets()
@@ -81,7 +86,9 @@ def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -
 def every_form(baskets: Baskets, ranking: Ranking) -> list[Tree]:
     """The same baskets as a tree, as bit sets and as rows, which takes every kernel here."""
     builder = _Builder(baskets, ranking, hashed=False, threads=1)
-    return [builder.as_tree(), builder.as_bit_sets(), builder.as_rows()]
+    tree = builder.as_tree(most_nodes=2)
+    assert tree
+    return [tree, builder.as_bit_sets(), builder.as_rows()]
 
 
 class _Builder:
@@ -123,12 +130,14 @@ class _Builder:
         used = {name: getattr(tree, name)[:end].copy() for name in ("nodes", "counts", "hashes")}
         return tree._replace(**used)
 
-    def as_tree(self) -> Tree:
-        """The trees of all blocks under one root."""
+    def as_tree(self, most_nodes: float) -> Tree | None:
+        """The trees of all blocks under one root, unless they have more nodes for each line."""
         share = -(-len(self._baskets.items) // self._threads)
         blocks = self.blocks(min(max(share, BLOCK_LINES), _TREE_LINES))
         parts = self._each(self.tree_of, blocks)
         sizes = np.array([part.header[:, END] - part.header[:, FIRST] for part in parts])
+        if sizes.sum() > most_nodes * len(self._baskets.items):
+            return None
         tree = self._empty(1 + int(sizes.sum()))
         tree.header[:, SUPPORT] = 0
         for part, size, firsts in zip(parts, sizes, _lay_out(tree, sizes, 1), strict=True):

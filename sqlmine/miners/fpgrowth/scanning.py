@@ -32,23 +32,37 @@ def scan(
     `renumber` may change the items while they are still in the order in which they came.
     """
     items, size = pooled(most_lines, np.uint32), 0
-    keys, ends = [], [np.zeros(1, np.uint32)]
-    for batch in batches:
+    keys: list[pa.Array] = []
+    ends = [np.zeros(1, np.uint32)]
+    for batch in filter(len, batches):
         if size + len(batch) > most_lines:
             return None
         items[size : size + len(batch)] = as_numpy(batch[1], np.uint32)
         runs = pc.run_end_encode(plain(batch[0]))
+        if keys and keys[-1][-1] == runs.values[0]:  # that run goes on in this batch
+            keys[-1], ends[-1] = keys[-1][:-1], ends[-1][:-1]
         keys.append(runs.values)
         ends.append(as_numpy(runs.run_ends, np.uint32) + np.uint32(size))
         size += len(batch)
     if not size:
         return Baskets(items[:0], ends[0], as_arrow(ends[0][:0]))
+    items = items[:size]
     if renumber:
-        renumber(items[:size])
-    # A run may go on in the next batch.
-    runs = pc.run_end_encode(joined(keys))
-    starts = np.concatenate(ends)[np.append(0, as_numpy(runs.run_ends, np.int32))]
-    return _each_key_once(Baskets(items[:size], starts, runs.values))
+        renumber(items)
+    # In unsorted rows each line is a run, so every list is let go as soon as it is copied.
+    starts = np.concatenate(ends)
+    del ends
+    run_keys = joined(keys)
+    del keys
+    if not pc.any(pc.greater_equal(run_keys[:-1], run_keys[1:])).as_py():
+        return Baskets(items, starts, run_keys)
+    basket_of_run, distinct_keys = _numbered(run_keys)
+    if len(distinct_keys) == len(run_keys):
+        return Baskets(items, starts, run_keys)
+    del run_keys
+    gathered, new_starts = pooled(size, np.uint32), np.zeros(len(distinct_keys) + 2, np.uint32)
+    gather_runs(items, starts, basket_of_run, gathered, new_starts)
+    return Baskets(gathered, new_starts[:-1], distinct_keys)
 
 
 def plain(values: pa.Array) -> pa.Array:
@@ -62,17 +76,6 @@ def joined(arrays: list[pa.Array]) -> pa.Array:
     return pa.concat_arrays(arrays)
 
 
-def _each_key_once(runs: Baskets) -> Baskets:
-    if not pc.any(pc.greater_equal(runs.keys[:-1], runs.keys[1:])).as_py():
-        return runs
-    basket_of_run, keys = _numbered(runs.keys)
-    if len(keys) == len(runs.keys):
-        return runs
-    baskets = Baskets(pooled(len(runs.items), np.uint32), np.zeros(len(keys) + 2, np.uint32), keys)
-    gather_runs(runs.items, runs.starts, basket_of_run, baskets.items, baskets.starts)
-    return baskets._replace(starts=baskets.starts[:-1])
-
-
 def _numbered(keys: pa.Array) -> tuple[Array, pa.Array]:
     """For each key its place among the distinct ones, and those."""
     if keys.type == pa.int32() and len(keys):
@@ -81,7 +84,7 @@ def _numbered(keys: pa.Array) -> tuple[Array, pa.Array]:
             occurs = np.zeros(values.max() + 1, bool)
             occurs[values] = True
             places = np.cumsum(occurs, dtype=np.uint32) - np.uint32(1)
-            numbers = as_arrow(places[values])
+            numbers = as_arrow(places).take(keys)
             return as_numpy(numbers, np.uint32), as_arrow(np.flatnonzero(occurs).astype(np.int32))
     encoded = pc.dictionary_encode(keys)
     return as_numpy(encoded.indices, np.uint32), encoded.dictionary

@@ -1,6 +1,6 @@
 """Looks up the subsets of itemsets that are in memory, which in SQL takes a join for each step.
 
-It gives what rules/ids.sql and the first rules/level.sql give, and `simpler_confidence` too.
+It gives the itemsets' ids, the rows of the first rules/level.sql, and their `simpler_confidence`.
 """
 
 from functools import partial
@@ -23,6 +23,14 @@ class Itemsets(NamedTuple):
     starts: Array  # per itemset, and one more
     counts: Array
     ids: Array
+
+
+class Bounds(NamedTuple):
+    """What makes a rule confident."""
+
+    min_count: int
+    min_confidence: float
+    max_size: int
 
 
 class Splits(NamedTuple):
@@ -54,7 +62,7 @@ class Subsets:
             {"codes": self._lists, "count": as_arrow(itemsets.counts), "id": as_arrow(itemsets.ids)}
         )
 
-    def confident(self, min_count: int, min_confidence: float, baskets: int | None) -> pa.Table:
+    def confident(self, bounds: Bounds, baskets: int | None) -> pa.Table:
         """With the number of `baskets`, each rule gets the best confidence of its simpler ones."""
         itemsets, rows = self._all, len(self._all.counts)
         # For each member, the row of its itemset without it.
@@ -62,8 +70,7 @@ class Subsets:
         blocks = [(at, min(at + _ROWS_AT_A_TIME, rows)) for at in range(0, rows, _ROWS_AT_A_TIME)]
 
         def look_up(block: tuple[int, int]) -> int:
-            least = min_count, min_confidence
-            return find_subsets(itemsets, self._keys, self._slots, *block, *least, without)
+            return find_subsets(itemsets, self._keys, self._slots, *block, bounds, without)
 
         sizes = map_in_threads(look_up, blocks, self._threads)
         simpler = self._simpler_confidences(without, baskets) if baskets else np.empty(0)
@@ -71,9 +78,7 @@ class Subsets:
         def split(number: int) -> pa.RecordBatch:
             types = np.uint64, np.int32, np.int64, np.int32, np.uint64, np.float64
             splits = Splits(*(pooled(sizes[number] + 1, type_) for type_ in types))
-            write_splits(
-                itemsets, without, simpler, *blocks[number], min_count, min_confidence, splits
-            )
+            write_splits(itemsets, without, simpler, *blocks[number], bounds, splits)
             columns = {name: as_arrow(values[:-1]) for name, values in splits._asdict().items()}
             columns["count"] = columns.pop("counts")
             if not baskets:
@@ -114,9 +119,10 @@ def number_itemsets(itemsets: Itemsets, keys: Array, slots: Array) -> bool:
 
 
 @step
-def _is_confident(itemsets: Itemsets, row: int, subset: int, min_count: int, least: float) -> bool:
-    count = itemsets.counts[row]
-    return bool((subset >= 0) & (count >= min_count) & (count / itemsets.counts[subset] >= least))
+def _is_confident(itemsets: Itemsets, row: int, subset: int, bounds: Bounds) -> bool:
+    count, size = itemsets.counts[row], itemsets.starts[row + 1] - itemsets.starts[row]
+    is_wanted = (subset >= 0) & (count >= bounds.min_count) & (size <= bounds.max_size)
+    return bool(is_wanted & (count / itemsets.counts[subset] >= bounds.min_confidence))
 
 
 @kernel
@@ -126,8 +132,7 @@ def find_subsets(
     slots: Array,
     first: int,
     end: int,
-    min_count: int,
-    min_confidence: float,
+    bounds: Bounds,
     without: Array,
 ) -> int:
     """Fill in `without` for these rows, and count their confident rules."""
@@ -139,9 +144,7 @@ def find_subsets(
             while slots[slot] != _MISSING and itemsets.ids[np.uint32(slots[slot])] != wanted:
                 slot = (slot + np.uint64(1)) & mask
             without[member] = slots[slot]
-            rules += int(
-                _is_confident(itemsets, row, signed(slots[slot]), min_count, min_confidence)
-            )
+            rules += int(_is_confident(itemsets, row, signed(slots[slot]), bounds))
     return rules
 
 
@@ -174,8 +177,7 @@ def write_splits(
     best: Floats,
     first: int,
     end: int,
-    min_count: int,
-    min_confidence: float,
+    bounds: Bounds,
     splits: Splits,
 ) -> None:
     """Each is written, and only the confident ones are not written over: a branch costs more."""
@@ -189,4 +191,4 @@ def write_splits(
             splits.antecedent[at] = itemsets.ids[subset]
             if len(best):
                 splits.simpler_confidence[at] = best[member]
-            at += np.uint64(_is_confident(itemsets, row, subset, min_count, min_confidence))
+            at += np.uint64(_is_confident(itemsets, row, subset, bounds))
