@@ -183,7 +183,8 @@ print(call(), sum(call.stats.cache_hits.values()))
 @pytest.mark.slow
 def test_the_cache_follows_every_source_file_and_is_compiled_around_when_unusable(tmp_path):
     def write(name, decorator, body):
-        imports = "from .compiling import *\n" + "from .callee import callee\n" * (name == "call")
+        imports = "from sqlmine.runtime.kernels.compiling import *\n"
+        imports += "from .callee import callee\n" * (name == "call")
         file = "caller" if name == "call" else name
         (kernels / f"{file}.py").write_text(f"{imports}@{decorator}\ndef {name}(): return {body}")
 
@@ -220,9 +221,9 @@ def test_the_kernels_are_right_without_the_widest_vectors(cpu, tmp_path):
     if cpu != "generic" and platform.machine() not in ("x86_64", "AMD64"):
         pytest.skip("not an x86 machine")
     test = f"{__file__}::{test_every_form_gives_the_itemsets_of_brute_force.__name__}"
-    code = "import pytest, sys; sys.exit(pytest.main(['-q', '-k', 'sets and below', sys.argv[1]]))"
+    code = "import pytest, sys; sys.exit(pytest.main(['-q', sys.argv[1]]))"
     target = {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": "" if cpu == "generic" else "+avx2"}
-    assert "4 passed" in run_python(code, test, **target, NUMBA_CACHE_DIR=str(tmp_path))
+    assert "6 passed" in run_python(code, test, **target, NUMBA_CACHE_DIR=str(tmp_path))
 
 
 def test_auto_changes_over_when_apriori_has_much_work_ahead():

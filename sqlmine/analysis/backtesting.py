@@ -23,7 +23,7 @@ def backtest(other: Reread, n: int, seed: int, min_lift: float) -> Answer:
         )
     codes = other.codes()
     seen = work.store("analysis/backtest/seen", items=items, codes=codes, lines=other.lines)
-    offering = Offering(other, seen.name, n)
+    offering = Offering(other, seen, n)
     by_rules = offering.by_rules(offering.offers(min_lift, with_ancestors=False))
     lists = {
         "rules": by_rules,

@@ -11,7 +11,7 @@ import pyarrow as pa
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.rereading import Reread
 from sqlmine.analysis.significance import log_p_values
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError, listing
 from sqlmine.features import customers
@@ -74,7 +74,7 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     in_source = [segments[segment]["other_segment"] for segment in (a, b)]
     lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in in_source]
     work.progress.show("Counting the rules in both segments")
-    holders = Holders(work, members.name, lines[0])
+    holders = holders_of(work, members.name, lines[0])
     in_a, in_b = (
         sql.subquery(
             "analysis/recounted_rules",
@@ -92,7 +92,7 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     by_customer = None
     if same.result.features.customer:
         groups = customers.by_customer(work, same.baskets)
-        by_customer = [holders.counts_by_group(groups.lines(work, some), groups) for some in lines]
+        by_customer = [holders.counts_by_group(some, groups) for some in lines]
     both = work.store("analysis/compare/repeats", rules=both, by_customer=by_customer)
     tables = f"select distinct {', '.join(_COUNTS)}, repeats from {both}"
     tests = work.transform("tests", tables, Function(_test, _TESTS))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.rereading import Reread
 from sqlmine.arguments.settings import Items, Settings
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.errors import UsageError
 from sqlmine.features.constraints import checked_items
 from sqlmine.features.labels import with_ids_for_labels
@@ -28,7 +28,7 @@ def evaluate(other: Reread) -> Answer:
         "analysis/recounted_rules",
         rules=sql.subquery("analysis/evaluate/mined_measures", rules=rules),
         columns=[*features.by_columns, "antecedent", "consequent", "rule", *_MINED],
-        counts=Holders(work, members_of(work, used), lines).counts(lines),
+        counts=holders_of(work, members_of(work, used), lines).counts(lines),
         segments=other.segments,
         baskets=other.baskets.census.baskets,
     )

@@ -4,10 +4,7 @@ Large baskets hold everything, so plain lift mostly measures size. docs/question
 expected count, and sql/analysis/expectation/macros.sql explains the strata that it is summed over.
 """
 
-from functools import cached_property
-
-from sqlmine.baskets.groups import Groups
-from sqlmine.baskets.holders import Holders
+from sqlmine.baskets.holders import holders_of
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.sources.lines import Lines
 
@@ -52,11 +49,11 @@ class BasketSizes:
             "analysis/expectation/lines",
             lines=self._lines,
             held=self._held,
-            baskets=self._groups.baskets,
+            baskets=self._sizes,
             dictionary=self._dictionary,
             members=members,
-        ).name
-        return Holders(work, members, lines).counts_by_group(lines, self._groups)
+        )
+        return holders_of(work, members, lines).counts_by_group(lines, self._sizes.name)
 
     def chances(self, counts: Table, rules: Table | str) -> Table:
         """A row (id, others, chance) for each consequent of the rules, and size of a basket."""
@@ -71,7 +68,3 @@ class BasketSizes:
     @property
     def strata(self) -> str:
         return self._work.engine.subquery("analysis/expectation/strata", sizes=self._sizes)
-
-    @cached_property
-    def _groups(self) -> Groups:
-        return Groups.of(self._work, self._sizes)

@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.asked import asked_codes
 from sqlmine.analysis.rereading import Reread, has_columns
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.engines.workspace import Table
 
 _PART_BASKETS = 50_000  # at a time, where the matches would take Python's own memory
@@ -42,7 +42,7 @@ def recommend(other: Reread, n: int, min_lift: float, fill: bool) -> Answer:
 class Offering:
     """Makes lists of n items for baskets, as rows of (basket, rank, code, place of the offer)."""
 
-    def __init__(self, other: Reread, lines: str, n: int) -> None:
+    def __init__(self, other: Reread, lines: Table, n: int) -> None:
         """`lines` has the (basket, code) that the lists may go by."""
         self._other, self._work, self._lines, self._n = other, other.work, lines, n
         self._itemsets = other.result.tables.counted_itemsets
@@ -64,13 +64,13 @@ class Offering:
             rules=offers,
             antecedents_only=True,
         )
-        holders, best = Holders(work, members_of(work, antecedents), lines), None
+        holders, best = holders_of(work, members_of(work, antecedents), lines), None
         span = self._other.baskets.span
         count = max(math.ceil(span / _PART_BASKETS), 1) if sql.shares_memory else 1
         for part in range(count):
             work.progress.show("Matching baskets with rules", f"part {part + 1} of {count}")
-            some = f"(select * from {lines} where basket % {count} = {part})"
-            matches = holders.apply("analysis/recommend/matches", some, packed=False)
+            some = Table(f"(select * from {lines} where basket % {count} = {part})")
+            matches = holders.counts_by_group(some, None, "analysis/recommend/matches")
             select = sql.render(
                 "analysis/recommend/best_offers",
                 matches=matches,

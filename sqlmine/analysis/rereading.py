@@ -161,10 +161,10 @@ class Reread:
         """Before any basket is counted."""
         self.lines = without_excluded(self.work, self.lines, Settings(exclude=items))
 
-    def coded(self, codes: str | Table) -> str:
+    def coded(self, codes: str | Table) -> Table:
         """A table of (basket, code)."""
         pairs = self.baskets.pairs(self.work, codes, "code")
-        return self.work.store_copy("coded", pairs).name
+        return self.work.store_copy("coded", pairs)
 
     def named(self, keys: Table | None) -> tuple[str, dict[str, str]]:
         """A table of keys with its segments' values, and the names to show those columns under."""

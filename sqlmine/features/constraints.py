@@ -4,7 +4,7 @@ import difflib
 from dataclasses import replace
 
 from sqlmine.arguments.settings import Settings
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Steps, Table, Workspace
@@ -104,8 +104,8 @@ def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Sett
     with work.step() as keep:
         others = work.store("features/constraints/not_kept", itemsets=itemsets)
         pairs = baskets.pairs(work, found.dictionary, "code")
-        lines = work.store_copy("coded", pairs).name
-        counts = Holders(work, members_of(work, others.name), lines).counts(lines)
+        lines = work.store_copy("coded", pairs)
+        counts = holders_of(work, members_of(work, others.name), lines).counts(lines)
         keep.append(
             work.store(
                 "features/constraints/recounted", itemsets=itemsets, others=others, counts=counts

@@ -1,7 +1,6 @@
 """`customer`: how the baskets that hold an itemset are spread over those who bought them."""
 
-from sqlmine.baskets.groups import Groups
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets, CountedBaskets
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.sources.marks import MISSING
@@ -10,11 +9,8 @@ from sqlmine.sources.marks import MISSING
 _LARGE_SHARE, _LARGE_COUNT = 0.2, 100
 
 
-def by_customer(work: Workspace, baskets: Baskets) -> Groups:
-    return Groups.of(work, _owners(work, baskets))
-
-
-def _owners(work: Workspace, baskets: Baskets) -> str:
+def by_customer(work: Workspace, baskets: Baskets) -> str:
+    """A row (basket, customer, group_id) for each basket."""
     return work.engine.subquery(
         "features/customers/owners", lines=baskets.relation, missing=("", *MISSING)
     )
@@ -26,7 +22,7 @@ def note_largest_customer(work: Workspace, baskets: CountedBaskets) -> list[str]
         f"The customer {row['customer']!r} has {row['baskets']:,} of the baskets, which count as "
         "one shopper's. If it stands for guests, make it NULL."
         for row in work.rows(
-            "features/customers/largest", owners=_owners(work, baskets), least=least
+            "features/customers/largest", owners=by_customer(work, baskets), least=least
         )
     ]
 
@@ -36,7 +32,7 @@ def count_customers(work: Workspace, itemsets: str, dictionary: Table, baskets: 
     work.progress.show("Counting customers")
     with work.step() as keep:
         groups = by_customer(work, baskets)
-        lines = groups.lines(work, baskets.pairs(work, dictionary, "code"))
-        holders = Holders(work, members_of(work, itemsets), lines)
-        keep.append(holders.apply("features/customers/spread", lines, groups=groups))
+        lines = work.store_copy("coded", baskets.pairs(work, dictionary, "code"))
+        holders = holders_of(work, members_of(work, itemsets), lines)
+        keep.append(holders.counts_by_group(lines, groups, "features/customers/spread"))
     return keep[0]

@@ -1,6 +1,6 @@
 """`values`: what the items of each itemset are worth, in the baskets that hold it."""
 
-from sqlmine.baskets.holders import Holders, members_of
+from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets
 from sqlmine.engines.workspace import Table, Workspace
 
@@ -17,11 +17,6 @@ def sum_values(work: Workspace, itemsets: str, dictionary: Table, baskets: Baske
             dictionary=dictionary,
             segmented=bool(baskets.lines.segments),
             columns=columns,
-        ).name
-        holders = Holders(work, members, amounts)
-        keep.append(
-            holders.apply(
-                "features/values/sums", amounts, members=members, amounts=amounts, columns=columns
-            )
         )
+        keep.append(holders_of(work, members, amounts).sums(amounts, columns))
     return keep[0]

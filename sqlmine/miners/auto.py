@@ -6,10 +6,12 @@ over as soon as that would cost more than the wait.
 """
 
 import sys
+from pathlib import Path
 
 from sqlmine.engines.base import Engine
-from sqlmine.miners.fpgrowth.cache_files import is_cached
+from sqlmine.runtime.kernels.cache_files import is_cached
 
+_SOURCES = Path(__file__).parent / "fpgrowth"
 # Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.
 _LOAD_COST = 1.3e6
 _COMPILE_COST = 20e6
@@ -28,7 +30,7 @@ class _Kernels:
         miner = sys.modules.get("sqlmine.miners.fpgrowth.miner")
         if miner and miner.kernels_loaded():
             return 0
-        return _LOAD_COST if is_cached("grow") else _COMPILE_COST
+        return _LOAD_COST if is_cached(_SOURCES, "grow") else _COMPILE_COST
 
 
 _kernels = _Kernels()

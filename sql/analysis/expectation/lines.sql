@@ -1,5 +1,5 @@
--- One row per basket, by its number among the strata, and item that is a member.
-select baskets.number as basket, dictionary.code
+-- One row per basket and item that is a member.
+select baskets.basket, dictionary.code
 from {{ held }} as held
 join (
     select * from {{ dictionary }} as dictionary where code in (select code from {{ members }})

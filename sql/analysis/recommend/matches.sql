@@ -1,2 +1,2 @@
 -- One row per basket and antecedent that it holds.
-select word as basket, id from {{ holders }} as holders
+select group_id as basket, id from {{ counts }} as counts

@@ -4,8 +4,5 @@ select
     count(*) as customers,
     max(count) as top_customer_count,
     cast(sum(count * count) as bigint) as customer_squares
-from (
-{% include 'baskets/groups/counts.sql' %}
-
-) as by_customer
+from {{ counts }} as counts
 group by id

@@ -5,8 +5,8 @@ Where a base is small or dense, two items' baskets are counted sooner by AND tha
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.compiling import Array, signed, step
-from sqlmine.miners.fpgrowth.vectors import WORDS, intersect, ones_in, shared_bits
+from sqlmine.runtime.kernels.compiling import Array, signed, step
+from sqlmine.runtime.kernels.vectors import WORDS, intersect, ones_in, shared_bits
 
 BITS = 64
 _NARROW = 3  # so many words are counted one by one; more are filled up to whole vectors

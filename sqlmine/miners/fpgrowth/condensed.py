@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
 from sqlmine.miners.fpgrowth.families import FAMILIES, MEMBERS, Families, no_families, record
+from sqlmine.runtime.kernels.compiling import Array, kernel, step
 
 FREQUENT, CLOSED, MAXIMAL = range(3)
 NEWEST, LENGTH = range(2)

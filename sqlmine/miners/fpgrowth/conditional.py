@@ -8,7 +8,6 @@ from sqlmine.miners.fpgrowth.bitsets import (
     width_of,
     write_shared,
 )
-from sqlmine.miners.fpgrowth.compiling import Array, signed, step
 from sqlmine.miners.fpgrowth.condensed import (
     CLOSED,
 )
@@ -37,6 +36,7 @@ from sqlmine.miners.fpgrowth.tree import (
     insert_items,
     sum_weights,
 )
+from sqlmine.runtime.kernels.compiling import Array, signed, step
 
 _SPARE_ROWS = 4  # take the bits of infrequent items; several, so that they do not wait on one word
 

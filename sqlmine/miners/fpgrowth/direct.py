@@ -18,11 +18,11 @@ from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import CodedItemsets, Goal, Route
 from sqlmine.miners.fpgrowth import miner
-from sqlmine.miners.fpgrowth.compiling import Array
 from sqlmine.miners.fpgrowth.loading import Ranking, build_tree, count_items
 from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, Batches, joined, plain, scan
 from sqlmine.miners.fpgrowth.shards import Shard, line_capacity
 from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.threads import map_in_threads
 from sqlmine.sources.lines import Lines
 

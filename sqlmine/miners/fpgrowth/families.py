@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
-from sqlmine.miners.fpgrowth.vectors import ones_in
 from sqlmine.runtime.arrays import as_arrow, pooled
+from sqlmine.runtime.kernels.compiling import Array, kernel, step
+from sqlmine.runtime.kernels.vectors import ones_in
 
 FAMILIES, MEMBERS, ITEMSETS, CODES = range(4)
 BATCH_ITEMSETS = 1 << 16

@@ -6,7 +6,6 @@ from sqlmine.miners.fpgrowth.bitsets import (
     count_shared,
     sum_where_set,
 )
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, step
 from sqlmine.miners.fpgrowth.condensed import (
     CLOSED,
     FREQUENT,
@@ -49,6 +48,7 @@ from sqlmine.miners.fpgrowth.tree import (
     Tree,
     pattern_base,
 )
+from sqlmine.runtime.kernels.compiling import Array, kernel, step
 
 DONE, PAUSED, FULL, NEEDS_ROOM, TOO_LONG = range(5)
 

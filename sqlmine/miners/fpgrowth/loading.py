@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from sqlmine.miners.fpgrowth.bitsets import BITS, set_bit
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed
 from sqlmine.miners.fpgrowth.scanning import Baskets
 from sqlmine.miners.fpgrowth.tree import (
     CODE,
@@ -27,8 +26,9 @@ from sqlmine.miners.fpgrowth.tree import (
     insert_items,
     sum_weights,
 )
-from sqlmine.miners.fpgrowth.vectors import NUMBERS, WORDS, steps_per_vector
 from sqlmine.runtime.arrays import as_numpy, pooled
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed
+from sqlmine.runtime.kernels.vectors import NUMBERS, WORDS, steps_per_vector
 from sqlmine.runtime.threads import map_in_threads
 
 T = TypeVar("T")

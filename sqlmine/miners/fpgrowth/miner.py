@@ -19,9 +19,9 @@ from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.search import Search
 from sqlmine.miners.fpgrowth.shards import CodeLimits, Shard, cut, line_capacity, read_items
 from sqlmine.miners.fpgrowth.state import Limits
-from sqlmine.miners.fpgrowth.vectors import steps_per_vector
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow
+from sqlmine.runtime.kernels.vectors import steps_per_vector
 from sqlmine.runtime.progress import Progress
 from sqlmine.runtime.threads import map_in_threads, run_all
 

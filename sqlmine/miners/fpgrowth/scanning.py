@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel
 from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
+from sqlmine.runtime.kernels.compiling import Array, kernel
 
 Batches = Iterable[pa.RecordBatch]
 

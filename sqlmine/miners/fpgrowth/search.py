@@ -4,7 +4,6 @@ import threading
 from typing import Protocol
 
 from sqlmine.miners.fpgrowth import growth
-from sqlmine.miners.fpgrowth.compiling import Array
 from sqlmine.miners.fpgrowth.condensed import FREQUENT, HashedFamilies, empty_index, enlarged
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, FAMILIES, no_families, take_all
 from sqlmine.miners.fpgrowth.stacks import (
@@ -16,6 +15,7 @@ from sqlmine.miners.fpgrowth.stacks import (
 )
 from sqlmine.miners.fpgrowth.state import DEPTH, Limits, Stack
 from sqlmine.miners.fpgrowth.tree import CODE, Tree
+from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.threads import run_all
 
 PAUSE_AFTER = 400_000  # entries of pattern bases: a few milliseconds

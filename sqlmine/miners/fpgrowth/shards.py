@@ -15,11 +15,11 @@ from sqlmine.baskets.dictionary import Encoded
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import Size
-from sqlmine.miners.fpgrowth.compiling import Array
 from sqlmine.miners.fpgrowth.loading import TREE_BYTES_PER_LINE, Ranking, build_tree
 from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, scan
 from sqlmine.miners.fpgrowth.tree import Tree
 from sqlmine.runtime.arrays import as_numpy
+from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.messages import message
 
 _MAX_LINES = 2**31  # nodes are numbered in 32 bits

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlmine.miners.fpgrowth.compiling import Array
 from sqlmine.miners.fpgrowth.tree import (
     Paths,
     Tree,
 )
+from sqlmine.runtime.kernels.compiling import Array
 
 # A frame visits the items NEXT, NEXT - STRIDE, ... down to LAST of the tree whose header starts
 # at BASE. The next tree's header, nodes and words start at FREE_SLOT, FREE_NODE and FREE_WORD.

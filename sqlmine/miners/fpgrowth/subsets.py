@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
 from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
 from sqlmine.runtime.threads import map_in_threads
 
 _ROWS_AT_A_TIME = 1 << 15

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.miners.fpgrowth.compiling import Array, kernel, signed, step
-from sqlmine.miners.fpgrowth.vectors import NUMBERS, copy_numbers
 from sqlmine.runtime.arrays import pooled
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+from sqlmine.runtime.kernels.vectors import NUMBERS, copy_numbers
 
 PARENT, ITEM = START, LENGTH = range(2)
 FIRST, END, SUPPORT, CODE = range(4)

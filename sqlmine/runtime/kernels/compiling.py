@@ -12,7 +12,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from numpy.typing import NDArray
 
-from sqlmine.miners.fpgrowth.cache_files import KernelFiles
+from sqlmine.runtime.kernels.cache_files import KernelFiles
 
 Array = NDArray[np.integer[Any]]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,7 +30,8 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._files = KernelFiles(Path(self.cache_path), function.__name__)
+        sources = Path(function.__code__.co_filename).parent
+        self._files = KernelFiles(Path(self.cache_path), sources, function.__name__)
 
     def load_overload(self, signature: object, context: Any) -> Any:
         context.refresh()

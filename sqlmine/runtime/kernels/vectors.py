@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from sqlmine.miners.fpgrowth.compiling import Array
+from sqlmine.runtime.kernels.compiling import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
 

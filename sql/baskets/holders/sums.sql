@@ -8,7 +8,9 @@ by_item as (
     select id, held.code{% for column in columns %}, coalesce(sum({{ column }}), 0) as {{ column }}{% endfor %}
 
     from held
-    join {{ amounts }} as amounts on amounts.code = held.code and amounts.word = held.word
+    join (
+        select *, {{ shift_right('basket', 6) }} as word, {{ word_with_bit(bit_and('basket', 63)) }} as bit from {{ lines }} as lines
+    ) as amounts on amounts.code = held.code and amounts.word = held.word
     where {{ bit_and('held.bits', 'amounts.bit') }} <> 0
     group by id, held.code
 )

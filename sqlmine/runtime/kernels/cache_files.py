@@ -10,33 +10,34 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_SOURCES = Path(__file__).parent
 _CHECKSUM_BYTES = 32
 _PYTHON = "py{}{}".format(*sys.version_info)
 
 
 @cache
-def sources_digest() -> str:
-    """Of every file here: a kernel's machine code holds the steps that it calls in other files."""
-    return _digest(b"".join(path.read_bytes() for path in sorted(_SOURCES.glob("*.py"))))
+def _sources_digest(folder: Path) -> str:
+    """Of every file beside a kernel and here: its machine code holds the steps that it calls."""
+    paths = [*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")]
+    return _digest(b"".join(path.read_bytes() for path in sorted(paths)))
 
 
-def is_cached(kernel: str) -> bool:
-    """A guess, from the folders that Numba chooses among."""
-    name = f"{kernel}.{_PYTHON}.{sources_digest()}.*.kernel"
+def is_cached(sources: Path, kernel: str) -> bool:
+    """A guess for a kernel of this folder, from the places that Numba chooses among."""
+    name = f"{kernel}.{_PYTHON}.{_sources_digest(sources)}.*.kernel"
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return any(Path(chosen).glob(f"fpgrowth_*/{name}"))
+        return any(Path(chosen).glob(f"{sources.name}_*/{name}"))
     user_cache = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser()
-    return any(_SOURCES.glob(f"__pycache__/{name}")) or any(
-        user_cache.glob(f"numba/fpgrowth_*/{name}")
+    return any(sources.glob(f"__pycache__/{name}")) or any(
+        user_cache.glob(f"numba/{sources.name}_*/{name}")
     )
 
 
 class KernelFiles:
     """A file for each way in which one kernel was compiled, with a checksum before its contents."""
 
-    def __init__(self, folder: Path, kernel: str) -> None:
+    def __init__(self, folder: Path, sources: Path, kernel: str) -> None:
         self._folder, self._prefix = folder, f"{kernel}.{_PYTHON}"
+        self._version = _sources_digest(sources)
 
     def load(self, key: str) -> Any:
         """None if it is absent or damaged. Damaged machine code could do anything."""
@@ -48,7 +49,7 @@ class KernelFiles:
 
     def save(self, key: str, pickled: bytes) -> None:
         for earlier in self._folder.glob(f"{self._prefix}.*.kernel"):
-            if sources_digest() not in earlier.name:
+            if self._version not in earlier.name:
                 earlier.unlink(missing_ok=True)
         draft = self._folder / f"{self._prefix}.{secrets.token_hex(8)}"
         try:
@@ -58,7 +59,7 @@ class KernelFiles:
             draft.unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{self._prefix}.{sources_digest()}.{_digest(key.encode())}.kernel"
+        return self._folder / f"{self._prefix}.{self._version}.{_digest(key.encode())}.kernel"
 
 
 def _digest(content: bytes) -> str:
