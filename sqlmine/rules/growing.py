@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from math import comb
 
 from sqlmine.arguments.settings import MAX_RESULTS, Settings
@@ -39,15 +40,18 @@ def make_rules(
         raise _too_many_rules(settings)
     levels: list[Table] = []
     made = 0
-    first = None
+    first = by_antecedent = None
     if index.subsets:
         from sqlmine.miners.fpgrowth.subsets import Bounds
 
-        # A stored rule needs `simpler_confidence`, which costs least while it is being made.
-        baskets = int(chosen.baskets) if will_be_stored else None
         longest = _longest(index, settings)
         bounds = Bounds(chosen.found.min_count, float(settings.min_confidence), longest)
-        first = live.expose_arrow("level", index.subsets.confident(bounds, baskets))
+        # A stored rule needs `simpler_confidence`, which costs least while it is being made.
+        rows, rules = index.subsets.confident(bounds, int(chosen.baskets) * will_be_stored)
+        by_antecedent = live.expose_arrow("level", rows)
+        first = Table(
+            work.engine.subquery("rules/listed_level", listed=by_antecedent, seed=index.seed), rules
+        )
         chosen = replace(
             chosen, index=index._replace(subsets=None), has_simpler_confidence=will_be_stored
         )
@@ -58,7 +62,7 @@ def make_rules(
             raise _too_many_rules(settings)
         if level.rows < 2:
             break
-    chosen = _with_rules(work, chosen, levels, settings, sides)
+    chosen = _with_rules(work, chosen, levels, settings, sides, by_antecedent)
     may_be_too_many = made > settings.max_results and not settings.top_k
     if may_be_too_many and live.engine.count(str(chosen.rules)) > settings.max_results:
         raise _too_many_rules(settings)
@@ -105,31 +109,39 @@ def _levels(
 
 
 def _with_rules(
-    work: Steps, chosen: Selection, levels: list[Table], settings: Settings, sides: SideCodes
+    work: Steps,
+    chosen: Selection,
+    levels: list[Table],
+    settings: Settings,
+    sides: SideCodes,
+    by_antecedent: Table | None = None,
 ) -> Selection:
+    """`by_antecedent` has the first level as lists, which spare its rules the largest join."""
     assert chosen.index
     ids, dictionary, features = chosen.index.ids, chosen.found.dictionary, chosen.found.features
-    unknown = work.engine.macros.cast("null", "double")
-    rules = work.engine.subquery(
+    with_sides = partial(
+        work.engine.render,
         "rules/sides",
-        confident=union_all(
-            f"select itemset, antecedent, count, size, {size} as consequent_size, "
-            f"{'simpler_confidence' if chosen.has_simpler_confidence and size == 1 else unknown}"
-            f" as known_simpler_confidence from {level}"
-            for size, level in enumerate(levels, 1)
-        ),
         ids=ids,
-        possible_consequents=f"(select * from {ids} where size <= {len(levels)})",
         dictionary=dictionary,
         features=features,
         baskets=chosen.baskets,
         max_antecedent=settings.max_antecedent,
         min_lift=settings.min_lift,
         antecedent_codes=sides.antecedent,
+        has_simpler_confidence=chosen.has_simpler_confidence,
     )
+    joined, selects = dict(enumerate(levels, 1)), []
+    if by_antecedent:
+        del joined[1]
+        selects.append(with_sides(listed=by_antecedent, levels={}, widest=1))
+    if joined:
+        selects.append(with_sides(listed=None, levels=joined, widest=len(levels)))
+    rules = union_all(selects)
+    tables = [*chosen.tables, *filter(None, [by_antecedent]), *joined.values()]
     if features.across:
         rules = work.engine.subquery("rules/across", rules=rules, ids=ids, dictionary=dictionary)
-    return replace(chosen, rules=rules, widest=len(levels), tables=[*chosen.tables, *levels])
+    return replace(chosen, rules=rules, widest=len(levels), tables=tables)
 
 
 def _surely_confident(work: Workspace, index: Index, settings: Settings) -> int:

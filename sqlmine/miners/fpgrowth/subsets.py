@@ -1,6 +1,6 @@
 """Looks up the subsets of itemsets that are in memory, which in SQL takes a join for each step.
 
-It gives the itemsets' ids, the rows of the first rules/level.sql, and their `simpler_confidence`.
+It gives the itemsets' ids, the rules with one consequent, and their `simpler_confidence`.
 """
 
 from functools import partial
@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
-from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+from sqlmine.runtime.kernels.compiling import Array, kernel
 from sqlmine.runtime.threads import map_in_threads
 
 _ROWS_AT_A_TIME = 1 << 15
@@ -33,15 +33,13 @@ class Bounds(NamedTuple):
     max_size: int
 
 
-class Splits(NamedTuple):
-    """Rules with one consequent."""
+class Rules(NamedTuple):
+    """Those with one consequent, by the row of their antecedent."""
 
-    itemset: Array
-    size: Array
+    starts: Array  # per itemset, and two more
+    codes: Array  # of the consequents
     counts: Array
-    code: Array  # of the consequent
-    antecedent: Array
-    simpler_confidence: Floats
+    simpler_confidences: Floats  # or empty
 
 
 class Subsets:
@@ -62,30 +60,34 @@ class Subsets:
             {"codes": self._lists, "count": as_arrow(itemsets.counts), "id": as_arrow(itemsets.ids)}
         )
 
-    def confident(self, bounds: Bounds, baskets: int | None) -> pa.Table:
-        """With the number of `baskets`, each rule gets the best confidence of its simpler ones."""
+    def confident(self, bounds: Bounds, baskets: int) -> tuple[pa.Table, int]:
+        """The itemsets with lists of the rules whose antecedent they are, and how many those are.
+
+        Unless the number of `baskets` is 0, each rule gets the best confidence of its simpler ones.
+        """
         itemsets, rows = self._all, len(self._all.counts)
-        # For each member, the row of its itemset without it.
-        without = pooled(len(itemsets.codes), np.int32)
-        blocks = [(at, min(at + _ROWS_AT_A_TIME, rows)) for at in range(0, rows, _ROWS_AT_A_TIME)]
+        # For each member: the row of its itemset without it, and whether that implies it.
+        without, is_rule = (pooled(len(itemsets.codes), type_) for type_ in (np.int32, np.uint8))
 
-        def look_up(block: tuple[int, int]) -> int:
-            return find_subsets(itemsets, self._keys, self._slots, *block, bounds, without)
+        def look_up(first: int) -> None:
+            end = min(first + _ROWS_AT_A_TIME, rows)
+            find_subsets(itemsets, self._keys, self._slots, first, end, bounds, without, is_rule)
 
-        sizes = map_in_threads(look_up, blocks, self._threads)
+        map_in_threads(look_up, range(0, rows, _ROWS_AT_A_TIME), self._threads)
         simpler = self._simpler_confidences(without, baskets) if baskets else np.empty(0)
-
-        def split(number: int) -> pa.RecordBatch:
-            types = np.uint64, np.int32, np.int64, np.int32, np.uint64, np.float64
-            splits = Splits(*(pooled(sizes[number] + 1, type_) for type_ in types))
-            write_splits(itemsets, without, simpler, *blocks[number], bounds, splits)
-            columns = {name: as_arrow(values[:-1]) for name, values in splits._asdict().items()}
-            columns["count"] = columns.pop("counts")
-            if not baskets:
-                del columns["simpler_confidence"]
-            return pa.record_batch(columns | {"parent": columns["itemset"]})
-
-        return pa.Table.from_batches(map_in_threads(split, range(len(blocks)), self._threads))
+        made = int(np.count_nonzero(is_rule))
+        rules = Rules(
+            starts=np.zeros(rows + 2, np.int32),
+            codes=pooled(made, np.int32),
+            counts=pooled(made, np.int32),
+            simpler_confidences=pooled(made if baskets else 0, np.float64),
+        )
+        sort_by_antecedent(itemsets, without, is_rule, simpler, rules)
+        lists = {"rule_codes": rules.codes, "rule_counts": rules.counts}
+        table, starts = self.with_ids(), as_arrow(rules.starts[:-1])
+        for name, values in (lists | ({"simpler": rules[-1]} if baskets else {})).items():
+            table = table.append_column(name, pa.ListArray.from_arrays(starts, as_arrow(values)))
+        return pa.Table.from_batches(table.to_batches(_ROWS_AT_A_TIME)), made
 
     def _simpler_confidences(self, without: Array, baskets: int) -> Floats:
         """For each member as the consequent, the best confidence of the simpler rules."""
@@ -118,13 +120,6 @@ def number_itemsets(itemsets: Itemsets, keys: Array, slots: Array) -> bool:
     return True
 
 
-@step
-def _is_confident(itemsets: Itemsets, row: int, subset: int, bounds: Bounds) -> bool:
-    count, size = itemsets.counts[row], itemsets.starts[row + 1] - itemsets.starts[row]
-    is_wanted = (subset >= 0) & (count >= bounds.min_count) & (size <= bounds.max_size)
-    return bool(is_wanted & (count / itemsets.counts[subset] >= bounds.min_confidence))
-
-
 @kernel
 def find_subsets(
     itemsets: Itemsets,
@@ -134,18 +129,21 @@ def find_subsets(
     end: int,
     bounds: Bounds,
     without: Array,
-) -> int:
-    """Fill in `without` for these rows, and count their confident rules."""
-    mask, rules = np.uint64(len(slots) - 1), 0
+    is_rule: Array,
+) -> None:
+    """Fill in `without` and `is_rule` for these rows."""
+    mask = np.uint64(len(slots) - 1)
     for row in range(first, end):
-        for member in range(itemsets.starts[row], itemsets.starts[row + 1]):
+        count, start, stop = itemsets.counts[row], itemsets.starts[row], itemsets.starts[row + 1]
+        is_wanted = count >= bounds.min_count and stop - start <= bounds.max_size
+        for member in range(start, stop):
             wanted = itemsets.ids[row] ^ keys[np.uint32(itemsets.codes[member])]
             slot = wanted & mask
             while slots[slot] != _MISSING and itemsets.ids[np.uint32(slots[slot])] != wanted:
                 slot = (slot + np.uint64(1)) & mask
-            without[member] = slots[slot]
-            rules += int(_is_confident(itemsets, row, signed(slots[slot]), bounds))
-    return rules
+            subset = without[member] = slots[slot]
+            is_confident = count / itemsets.counts[subset] >= bounds.min_confidence
+            is_rule[member] = is_wanted & (subset != _MISSING) & is_confident
 
 
 @kernel
@@ -171,24 +169,20 @@ def take_best(itemsets: Itemsets, without: Array, baskets: int, best: Floats, ro
 
 
 @kernel
-def write_splits(
-    itemsets: Itemsets,
-    without: Array,
-    best: Floats,
-    first: int,
-    end: int,
-    bounds: Bounds,
-    splits: Splits,
+def sort_by_antecedent(
+    itemsets: Itemsets, without: Array, is_rule: Array, simpler: Floats, rules: Rules
 ) -> None:
-    """Each is written, and only the confident ones are not written over: a branch costs more."""
-    at = np.uint64(0)
-    for row in range(first, end):
-        start, stop = itemsets.starts[row], itemsets.starts[row + 1]
-        for member in range(start, stop):
-            subset = signed(without[member])
-            splits.itemset[at], splits.size[at] = itemsets.ids[row], stop - start
-            splits.counts[at], splits.code[at] = itemsets.counts[row], itemsets.codes[member]
-            splits.antecedent[at] = itemsets.ids[subset]
-            if len(best):
-                splits.simpler_confidence[at] = best[member]
-            at += np.uint64(_is_confident(itemsets, row, subset, bounds))
+    """A counting sort, after which `starts` has moved one place on."""
+    starts = rules.starts
+    for member in range(len(without)):
+        starts[np.uint32(without[member] + 2)] += is_rule[member]
+    for row in range(2, len(starts)):
+        starts[row] += starts[row - 1]
+    for row in range(len(itemsets.counts)):
+        for member in range(np.uint32(itemsets.starts[row]), np.uint32(itemsets.starts[row + 1])):
+            if is_rule[member]:
+                at = np.uint32(starts[np.uint32(without[member] + 1)])
+                starts[np.uint32(without[member] + 1)] += 1
+                rules.codes[at], rules.counts[at] = itemsets.codes[member], itemsets.counts[row]
+                if len(simpler):
+                    rules.simpler_confidences[at] = simpler[member]
