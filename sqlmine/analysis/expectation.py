@@ -13,7 +13,9 @@ class BasketSizes:
     def __init__(self, work: Workspace, lines: Lines, dictionary: Table | str) -> None:
         work.progress.show("Measuring the baskets")
         self._work, self._lines, self._dictionary = work, lines, dictionary
-        self._held = work.store("analysis/expectation/held", lines=lines)
+        self._held = lines.relation
+        if not lines.are_distinct:
+            self._held = work.store("analysis/expectation/held", lines=lines).name
         self._sizes = work.store("analysis/expectation/sizes", lines=lines, held=self._held)
         # A row (segment, spread) where sizes vary more than independent items would make them.
         self.spreads = work.store(

@@ -4,6 +4,7 @@ A pair is a rule of two items. An item's id is its code, and the pair's has both
 """
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ class Pairs:
         self,
         work: Workspace,
         found: Itemsets,
-        lines: Lines,
+        lines: Callable[[], Lines],
         baskets: Baskets | None,
         census: Census,
         settings: Settings,
@@ -165,4 +166,4 @@ class Pairs:
 
     @cached_property
     def _sizes(self) -> BasketSizes:
-        return BasketSizes(self._work, self._lines, self._found.dictionary)
+        return BasketSizes(self._work, self._lines(), self._found.dictionary)

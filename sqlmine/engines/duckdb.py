@@ -46,7 +46,6 @@ _STATE = """select
     current_setting('memory_limit') as memory"""
 # Handing these to another thread would take longer than they do.
 _INSTANT = ("begin", _STATE)
-_OF_RULES = "_rules_sqlmine"
 _BYTES = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 
 
@@ -230,8 +229,8 @@ class DuckDB(Engine):
         indexes: Mapping[str, str],
     ) -> None:
         tables, views = self._by_full_name(schema, tables), self._by_full_name(schema, views)
-        columns = {name: self.columns(tables[name]) for name in tables if _OF_RULES in name}
-        parts = {"tables": tables, "views": views, "columns": columns}
+        with_text = [name for name in tables if name.endswith('_rules_sqlmine"')]
+        parts = {"tables": tables, "views": views, "with_text": with_text}
         self.rows(self.render("engines/duckdb/publish", **parts, comment=OWNED))
 
     @contextmanager

@@ -10,6 +10,7 @@ from sqlmine.baskets.census import Census
 from sqlmine.engines.workspace import Table
 from sqlmine.errors import TooManyResults
 from sqlmine.runtime.messages import message
+from sqlmine.sources.lines import Lines
 
 # Both miners set aside items that are in every basket of an itemset, and add their subsets
 # afterwards. This many at most, so that the subsets fit in a batch.
@@ -87,6 +88,10 @@ class Route(ABC):
     @abstractmethod
     def lines_at_rank(self, rank: int) -> int:
         """How many lines the rank-th commonest item has; 0 if there are fewer items."""
+
+    def distinct_lines(self, lines: Lines) -> Lines:
+        """The route's lines, with no repeats and any keys if that costs no more than a copy."""
+        return lines
 
     @abstractmethod
     def mine(self, goal: Goal) -> CodedItemsets:

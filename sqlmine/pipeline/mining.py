@@ -41,7 +41,7 @@ def run(
                 chosen = top_k(search)
         chosen = search.tallies.with_all(chosen)
         summary = summarize(search, chosen)
-        lines = lines_to_keep(work, search.lines) if settings.rules else None
+        lines = lines_to_keep(work, search.lines_for_sizes()) if settings.rules else None
     warning = None if chosen.found.table.rows else summary["notes"][0]
     return keep_result(work, chosen, summary, stored, lines, source), warning
 

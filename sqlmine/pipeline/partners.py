@@ -34,7 +34,8 @@ def find_partners(
         least = search.floor
         if wanted.significant and not wanted.substitutes:
             least = max(least, SearchSpace(census.items).least_count(2, census.baskets))
-        pairs = Pairs(work, search.frequent_itemsets(least), lines, search.baskets, census, asked)
+        found = search.frequent_itemsets(least)
+        pairs = Pairs(work, found, search.lines_for_sizes, search.baskets, census, asked)
         table = work.store_select("related", pairs.best(wanted))
         notes = source_notes(search)
     if lines.likely_customer:

@@ -54,6 +54,11 @@ class Search:
         # What is maximal depends on the threshold, so for those it must not move.
         return bool(self.settings.top_k) and self.settings.kind != "maximal"
 
+    def lines_for_sizes(self) -> Lines:
+        """For the sizes of the baskets, which count each item once."""
+        is_whole = self.lines is self.mined_lines
+        return self.route.distinct_lines(self.lines) if is_whole else self.lines
+
     def frequent_itemsets(self, min_count: int | None = None, most: int | None = None) -> Itemsets:
         """Enough itemsets to choose from at a threshold, by default the floor."""
         settings, goal = self.settings, self.goal(min_count or self.floor)

@@ -30,6 +30,7 @@ class Lines:
     reading: Reading  # with what was inferred filled in
     notes: list[str]
     stable: bool  # whether it stays the same while others write to the database
+    are_distinct: bool = False  # if so, no row repeats or lacks a key
     rows_set_aside: int = 0  # rows of the source that max_basket_size or target left out
     reread: Address = field(default_factory=Address)
     details: Sequence[str] = ()  # further columns: customer, label, across, value_1, ...

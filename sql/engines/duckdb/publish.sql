@@ -1,14 +1,12 @@
 {# Creates or replaces a stored result, inside a transaction. #}
 {% for kind, selects in (('table', tables), ('view', views)) %}
 {% for name, select in selects.items() %}
-{% if columns is defined and name in columns %}
-{# Compressing the rules' text would take nearly half of the time, and slow every query of it. #}
-create or replace table {{ name }} (
-{% for column in columns[name] %}
-    {{ column.name | identifier }} {{ column.type }}{{ ' using compression uncompressed' if column.name == 'rule' }}{{ ',' if not loop.last }}
-{% endfor %}
-);
-insert into {{ name }}
+{% if with_text is defined and name in with_text %}
+{# Compressing the rules' text would take nearly half of the time, and slow each query of it. Only a
+   column that is added can be told so, while the others keep their types and collations. #}
+create or replace table {{ name }} as select * exclude (rule) from ({{ select }}) limit 0;
+alter table {{ name }} add column rule varchar using compression uncompressed;
+insert into {{ name }} by name
 {% else %}
 create or replace {{ kind }} {{ name }} as
 {% endif %}

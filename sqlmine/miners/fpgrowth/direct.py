@@ -19,7 +19,15 @@ from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import CodedItemsets, Goal, Route
 from sqlmine.miners.fpgrowth import miner
 from sqlmine.miners.fpgrowth.loading import Ranking, build_tree, count_items
-from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, Batches, joined, plain, scan
+from sqlmine.miners.fpgrowth.scanning import (
+    CHANGED,
+    Baskets,
+    Batches,
+    distinct_lines,
+    joined,
+    plain,
+    scan,
+)
 from sqlmine.miners.fpgrowth.shards import Shard, line_capacity
 from sqlmine.runtime.arrays import as_arrow, as_numpy
 from sqlmine.runtime.kernels.compiling import Array
@@ -162,6 +170,19 @@ class _DirectRoute(Route):
     def lines_at_rank(self, rank: int) -> int:
         lines = self._item_lines
         return int(np.partition(lines, -rank)[-rank]) if rank <= len(lines) else 0
+
+    def distinct_lines(self, lines: Lines) -> Lines:
+        work, numbers = self._work, np.flatnonzero(self._item_lines).astype(np.int32)
+        items = {"number": as_arrow(numbers), "item": self._items.take(as_arrow(numbers))}
+        with work.step() as keep:
+            table = work.store(
+                "miners/fpgrowth/distinct_lines",
+                lines=work.expose("lines", distinct_lines(self._baskets, len(self._items) + 1)),
+                items=work.expose("items", pa.table(items)),
+                kind=lines.item.kind,
+            )
+            keep.append(table)
+        return replace(lines, relation=table.name, details=(), are_distinct=True)
 
     def mine(self, goal: Goal) -> CodedItemsets:
         numbers = np.flatnonzero(self._item_lines >= goal.min_count)

@@ -105,3 +105,22 @@ def gather_runs(
             gathered[np.uint64(at)] = items[np.uint64(line)]
             at += 1
         starts[basket_of_run[run] + 1] = at
+
+
+def distinct_lines(baskets: Baskets, all_numbers: int) -> pa.Table:
+    """A row (basket, number) for each basket and item of it."""
+    columns = pooled((2, len(baskets.items)), np.int32)
+    last_baskets = np.full(all_numbers, -1, np.int32)
+    size = list_once(baskets.items, baskets.starts, last_baskets, columns)
+    return pa.table([as_arrow(column[:size]) for column in columns], ["basket", "number"])
+
+
+@kernel
+def list_once(items: Array, starts: Array, last_baskets: Array, columns: Array) -> int:
+    size = 0
+    for basket in range(len(starts) - 1):
+        for item in items[starts[basket] : starts[basket + 1]]:
+            columns[0, np.uint64(size)], columns[1, np.uint64(size)] = basket, item
+            size += int(last_baskets[item] != basket)
+            last_baskets[item] = basket
+    return size
