@@ -98,6 +98,8 @@ array(select {{ expression }} from unnest({{ array }}) with ordinality as elemen
 {% macro all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ pattern | literal }}, 0){% endmacro %}
 {# An aggregate: the array of a group's elements. #}
 {% macro collect(element, order=none) %}array_agg({{ element }}{{ ' order by %s asc' % order if order }}){% endmacro %}
+{# The same, with each element once and in order. #}
+{% macro sorted_set(element) %}array_agg(distinct {{ element }} order by {{ element }}){% endmacro %}
 
 {# Unnesting. Each stands in a SELECT's list, and gives a row for each element. #}
 {% macro explode(array) %}unnest({{ array }}){% endmacro %}

@@ -20,7 +20,7 @@ _LEAST_MERGED_BASKETS = 20_000  # fewer take only a few words anyway
 _LEAST_SAVING = 3
 
 # Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
-_PAIR_COST = 0.35  # a pair of lines in the join on baskets
+_PAIR_COST = 0.35  # a pair of lines in one basket
 _ITEMSET_COST = 6
 _LISTING_COST = 0.5
 _SPARSE_SHARE = 0.15  # of a sparse candidate's rows, most find no partner
@@ -130,7 +130,7 @@ class _Levels:
         if not self._add_level("miners/apriori/count_item_lines", lines=lines):
             return None
         pairs = self._subquery("miners/apriori/line_pairs", lines=lines, items=self._levels[-1])
-        if not self._add_level("miners/apriori/count_pairs", pairs=pairs):
+        if not self._add_level("miners/apriori/count_pairs", pairs=pairs, items=self._levels[-1]):
             return None
         bits = self._subquery("miners/apriori/pair_bits", pairs=pairs, level=self._levels[-1])
         return self._replace(lines, "miners/apriori/pack", bits=bits)

@@ -37,6 +37,7 @@ nullif(case
 {% macro length(array) %}len({{ array }}){% endmacro %}
 {% macro concat(left, right) %}list_concat({{ left }}, {{ right }}){% endmacro %}
 {% macro sorted(array) %}list_sort({{ array }}, 'asc'){% endmacro %}
+{% macro sorted_set(element) %}list_sort(list_distinct(list({{ element }})), 'asc'){% endmacro %}
 {% macro mapped(array, expression) %}list_transform({{ array }}, lambda x: {{ expression }}){% endmacro %}
 {% macro mapped_with_position(array, expression) %}list_transform({{ array }}, lambda x, i: {{ expression }}){% endmacro %}
 {% macro filtered(array, condition) %}list_filter({{ array }}, lambda x: {{ condition }}){% endmacro %}

@@ -40,6 +40,7 @@
 {% macro first(array, n) %}slice({{ array }}, 1, {{ n }}){% endmacro %}
 {% macro overlaps(left, right) %}arrays_overlap({{ left }}, {{ right }}){% endmacro %}
 {% macro sorted(array) %}sort_array({{ array }}){% endmacro %}
+{% macro sorted_set(element) %}sort_array(collect_set({{ element }})){% endmacro %}
 {% macro mapped(array, expression) %}transform({{ array }}, x -> {{ expression }}){% endmacro %}
 {% macro mapped_with_position(array, expression) %}zip_with({{ array }}, transform({{ array }}, (x, i) -> i + 1), (x, i) -> {{ expression }}){% endmacro %}
 {% macro filtered(array, condition) %}filter({{ array }}, x -> {{ condition }}){% endmacro %}

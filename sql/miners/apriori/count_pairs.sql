@@ -1,5 +1,10 @@
 -- One row per frequent pair. An item's id in level 1 is its rank.
-select parent, rank as sibling, rank, count(*) as count
-from {{ pairs }} as pairs
-group by parent, rank
-having count(*) >= {{ min_count }}
+select parent, counts.rank as sibling, counts.rank, counts.count
+from (
+    select parent, rank, count(*) as count
+    from {{ pairs }} as pairs
+    group by parent, rank
+    having count(*) >= {{ min_count }}
+) as counts
+-- A join, unlike a condition, is not moved below the count, where it would see every line's pairs.
+join (select rank from {{ items }} where extendable) as items on items.rank = counts.rank

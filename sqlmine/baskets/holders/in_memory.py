@@ -136,10 +136,16 @@ class _Search:
             names = ["itemset", "group_id", "count"]
             return pa.record_batch([as_arrow(some.astype(np.int64)) for some in columns], names)
 
-        blocks = self._blocks(rows=self.counts())
+        # A bound on each itemset's rows spares a search for its count, unless it is far too high.
+        most = np.minimum(self._baskets_of_rarest, np.count_nonzero(np.diff(groups)) + 1)
+        blocks = self._blocks(most if most.sum() <= BLOCK_STEPS else self.counts())
         for at in range(0, len(blocks), self._threads):
             some = blocks[at : at + self._threads]
             yield pa.Table.from_batches(map_in_threads(rows_of, some, self._threads))
+
+    @property
+    def _baskets_of_rarest(self) -> Array:
+        return np.diff(self._grid.item_starts)[self._itemsets.rarest]
 
     def _nothing_found(self) -> Found:
         counts = np.zeros(len(self._order), np.int64)
@@ -150,7 +156,7 @@ class _Search:
         grid, itemsets, order = self._grid, self._itemsets, self._order
         rarest = itemsets.rarest[order]
         rows = np.zeros(len(order), np.int64) if rows is None else rows[order]
-        words = np.diff(grid.item_starts)[rarest] // 64 + 1
+        words = self._baskets_of_rarest[order] // 64 + 1
         steps = words * np.diff(itemsets.starts)[order] + rows * _STEPS_PER_ROW
         steps += grid.reading_steps[rarest] * (np.diff(rarest, prepend=-1) > 0)
         block = np.cumsum(steps) // max(BLOCK_STEPS, int(grid.reading_steps.max()))
