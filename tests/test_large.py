@@ -9,7 +9,7 @@ import sqlmine
 from sqlmine.engines.workspace import Workspace
 from sqlmine.miners import dictionary_route, partitions
 from sqlmine.miners.contract import Goal
-from sqlmine.miners.fpgrowth import shards
+from sqlmine.miners.fpgrowth import dealing, shards
 
 RNG = np.random.default_rng(0)
 SHARES = np.linspace(0.7, 0.05, 9)
@@ -36,6 +36,17 @@ def test_parts_of_the_baskets_add_up(mine, con, algorithm):
     assert found(result) == oracle.mine(BASKETS, min_count=400)
     result.drop()
     assert catalog(con) == [("main", "lines")]
+
+
+@pytest.mark.parametrize(("bytes_per_line", "scans"), [(16, 1), (10**18, 3)])
+def test_parts_are_read_in_one_scan_where_the_disk_has_room(
+    mine, monkeypatch, caplog, bytes_per_line, scans
+):
+    monkeypatch.setattr(dealing, "_FREE_BYTES_PER_LINE", bytes_per_line)
+    with caplog.at_level("DEBUG", "sqlmine.sql"):
+        result, _ = mine(BASKETS, min_count=400, algorithm="fpgrowth")
+    assert caplog.text.count("One row per line that FP-Growth needs") == scans
+    assert found(result) == oracle.mine(BASKETS, min_count=400)
 
 
 def test_parts_that_differ_are_given_up_rather_than_trusted(mine, algorithm):

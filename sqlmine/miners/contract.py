@@ -51,6 +51,7 @@ class Size(NamedTuple):
     census: Census  # of all baskets
     span: int  # their numbers are below this
     parts: int = 1  # the miner gets one of so many even parts
+    part: int = 0
 
     @property
     def span_of_part(self) -> int:

@@ -72,7 +72,9 @@ def in_turn(
                 "miners/partitions/part", pairs=data.pairs, part=part, parts=parts
             )
             with work.progress.within(f"Part {part + 1} of {parts}"):
-                mined = mine(replace(data, pairs=pairs), size._replace(parts=parts), goal)
+                mined = mine(
+                    replace(data, pairs=pairs), size._replace(parts=parts, part=part), goal
+                )
             if mined is None:
                 return mined
             found = work.append("parts", found, f"select codes, count from {mined.table}")

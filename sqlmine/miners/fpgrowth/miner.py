@@ -13,11 +13,19 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.miners.contract import MAX_OPTIONAL, Goal, Mined, Size
 from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, HashedFamilies, merge
+from sqlmine.miners.fpgrowth.dealing import Dealt
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
 from sqlmine.miners.fpgrowth.loading import Ranking, every_form
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.search import Search
-from sqlmine.miners.fpgrowth.shards import CodeLimits, Shard, cut, line_capacity, read_items
+from sqlmine.miners.fpgrowth.shards import (
+    CodeLimits,
+    Shard,
+    cut,
+    line_capacity,
+    read_items,
+    shard_of,
+)
 from sqlmine.miners.fpgrowth.state import Limits
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow
@@ -46,11 +54,20 @@ def mine_encoded(work: Workspace, data: Encoded, size: Size, goal: Goal) -> Mine
     """The same from pairs in the database, which may be more than memory holds."""
     load_kernels(work)
     items = read_items(work, data)
-    parts = count_parts(int(items.lines.sum()), line_capacity(work, 0), goal)
+    lines, ranks = int(items.lines.sum()), range(len(items.codes))
+    parts = count_parts(lines, line_capacity(work, 0), goal)
+    dealt = Dealt(work, data, lines, parts)
+
+    def shards_of(part: Encoded, size: Size, hashed: bool) -> Iterator[Shard]:
+        baskets = None
+        if size.parts > 1:
+            baskets = dealt.take(size.part, line_capacity(work, size.span_of_part))
+        if not baskets:
+            return cut(work, part, size, items, hashed)
+        return iter(shard_of(baskets, items.codes, ranks, hashed, work.resources.threads))
 
     def mine_part(part: Encoded, size: Size, goal: Goal) -> Mined:
-        shards = cut(work, part, size, items, hashed=goal.kind == "closed")
-        return mine(work, shards, goal, items.limits)
+        return mine(work, shards_of(part, size, goal.kind == "closed"), goal, items.limits)
 
     return mine_in_parts(work, goal, parts, in_turn(work, data, size, mine_part))
 
