@@ -22,7 +22,7 @@ from benchmarks import (
 SUITES = {
     suite.__name__: suite
     for suite in (
-        *(speed.hard, speed.text, stored.stored),
+        *(speed.hard, speed.medium, speed.text, stored.stored),
         *(speed.itemsets, speed.shapes, speed.rules, speed.apriori, speed.pairs),
         *(first_answer.default, interfaces.startup, interfaces.auto, interfaces.views),
         *(reading.files, reading.onehot, reading.layouts),

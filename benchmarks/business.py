@@ -99,6 +99,7 @@ def recounting(_: Path | None) -> None:
         ("evaluate", lambda: len(results[0].evaluate("lines").to_arrow()), plain),
         ("compare", lambda: len(results[1].compare(0, 1).to_arrow()), halves),
         ("values", partial(_mine, con, **plain, values="revenue"), plain),
+        ("customer", partial(_mine, con, **plain, customer="household"), plain),
     ):
         ours, mining = timed(call, 3), timed(partial(_mine, con, **how), 3)
         ratios.append(ours.seconds / mining.seconds)

@@ -156,6 +156,30 @@ def hard_cases(folder: Path | None, as_integers: bool = True) -> list[Case]:
     ]
 
 
+def medium_cases() -> list[Case]:
+    """Of 2 to 9 million lines, in shapes that nothing was tuned to."""
+
+    def lines(name: str, baskets: int, size: str, item: str) -> Path:
+        return from_sql(
+            name,
+            f"""select distinct basket::integer as basket, ({item})::integer as item
+            from (select basket, unnest(range({size})) as step from range({baskets}) as b(basket))
+            order by basket""",
+        )
+
+    long_tail = "1 + (1 / (0.02 + hash(basket) / 2 ** 64)) ** 0.9 * 2"
+    streams = lines("streams", 900_000, f"({long_tail})::integer", f"40000 ** {_UNIFORM}")
+    survey = lines("survey", 300_000, "24", f"step * 8 + floor(8 * {_UNIFORM} ** (2 + step % 9))")
+    tastes = f"if(step % 3 = 0, 900 ** {_UNIFORM}, hash(basket) % 150 * 60 + 60 ** {_UNIFORM})"
+    playlists = lines("playlists", 250_000, "5 + basket % 30", tastes)
+    return [
+        Case("click streams", streams, 400),
+        Case("survey answers", survey, 15_000, sparse=False),
+        Case("playlists", playlists, 40),
+        Case("orders", generated(3 * 10**6), 10),
+    ]
+
+
 def rule_cases(folder: Path | None) -> list[tuple[Case, float]]:
     """With the least confidence. Each has a million rules with one consequent, or a few."""
     return [

@@ -56,7 +56,9 @@ def _child(
     sender: Any, contender: Contender, table: Path | None, runs: int, arguments: Any
 ) -> None:
     con = duckdb.connect().execute("set enable_progress_bar = false")
-    if table:
+    if table and table.suffix == ".csv":  # reading it is part of the job
+        con.execute(f"create view lines as from '{table}'").fetchall()
+    elif table:
         con.execute("create table lines as from read_parquet(?)", [str(table)]).fetchall()
     sender.send(None)
     times: list[tuple[float, float]] = []

@@ -20,6 +20,7 @@ def pyfim(case: Case, *algorithms: str, **options: object) -> Timing:
 
 
 def sqlmine(case: Case, **arguments: object) -> Timing:
+    arguments |= {"source": case.table} if case.table.suffix == ".csv" else {}
     return measure(contenders.sqlmine_, case.table, min_count=case.min_count, **arguments)
 
 
@@ -57,6 +58,13 @@ def hard(folder: Path | None) -> None:
 def text(folder: Path | None) -> None:
     cases = data.hard_cases(folder, as_integers=False)[1:6]
     beside_peers("Hard jobs, with their own text and ids", cases, mean=5)
+    lines = data.generated(10**7)
+    csv = Case("10M generated rows", data.as_csv(lines.stem, f"from '{lines}'"), 100)
+    beside_peers("A CSV of numbers", [csv], mean=5)
+
+
+def medium(_: Path | None) -> None:
+    beside_peers("Millions of lines", data.medium_cases(), mean=10)
 
 
 def itemsets(folder: Path | None) -> None:

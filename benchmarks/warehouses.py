@@ -117,7 +117,7 @@ def _textbook(con: Any, min_count: int) -> Timing:
 def postgres_apriori(folder: Path | None) -> None:
     heading("SQL Apriori in PostgreSQL", "Data, minimum count", "sqlmine", "Textbook SQL", "Ratio")
     highest = {case.name: case for case in reversed(data.standard_cases(folder))}
-    ratios = []
+    ratios, sparse = [], []
     with _postgres() as (con, load):
         for case in reversed(highest.values()):
             load(case.table)
@@ -125,9 +125,12 @@ def postgres_apriori(folder: Path | None) -> None:
             peer = _textbook(con, case.min_count)
             agree(str(case), ours, peer)
             ratios.append(peer.seconds / ours.seconds)
+            sparse += ratios[-1:] * case.sparse
             row(case, ours, peer, f"{'' if peer.finished else 'over '}{ratios[-1]:.1f}x")
     print()
     target("Geometric mean over the textbook SQL", geometric_mean(ratios), at_least=3)
+    if sparse:
+        target("Worst sparse case", min(sparse), at_least=5)
 
 
 def _mllib(session: Any, min_count: int, baskets: int) -> tuple[int, int]:

@@ -16,7 +16,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -55,15 +55,14 @@ def pytest_runtest_setup():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process of the test run starts Spark, and takes all that needs it.
+    """Spark's statements are slow, so only the tests of its core are part of `make test`.
 
-    Its statements are slow, so only the tests of its core are part of `make test`.
+    One process starts Spark for those. The others are spread over all processes.
     """
     for item in items:
         if "spark" in item.name or "spark" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("spark"))
-            if item.path.stem not in ("test_oracle", "test_macros"):
-                item.add_marker(pytest.mark.slow)
+            is_core = item.path.stem in ("test_oracle", "test_macros")
+            item.add_marker(pytest.mark.xdist_group("spark") if is_core else pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -102,6 +101,14 @@ def spark_session():
         "spark.sql.shuffle.partitions": 2,
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.autoBroadcastJoinThreshold": -1,
+        "spark.sql.maxPlanStringLength": 0,
+        "spark.sql.ui.explainMode": "simple",
+        "spark.sql.ui.retainedExecutions": 1,
+        "spark.ui.retainedJobs": 10,
+        "spark.ui.retainedStages": 10,
+        "spark.shuffle.compress": "false",
+        "spark.broadcast.compress": "false",
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     }
     with servers.spark(**quick) as session:

@@ -95,6 +95,10 @@ def selects(sql):
         "xor_of_all": (f"select {m.xor_of_all('x')} from {three}", [(4,)]),
         "collect": (f"select {m.collect('x', '-x')} from {three}", [([6, 3, 1],)]),
         "sorted_set": (f"select {m.sorted_set('x % 3')} from {three}", [([0, 1],)]),
+        "highest_first": (
+            f"select rank() over (order by {m.highest_first(['x % 3', '-x'])}), x from {three}",
+            [(1, 1), (2, 3), (3, 6)],
+        ),
         "stop_after": (f"select x from {three} where x = 6 {m.stop_after(2)}", [(6,)]),
         "item_order": (
             f"select row_number() over (order by {m.item_order('text')}), item from {words} as w",

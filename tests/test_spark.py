@@ -87,6 +87,7 @@ def java():
     servers.require_spark()
 
 
+@pytest.mark.slow
 def test_the_kernel_runs_in_separate_executors_and_not_in_the_driver(java, tmp_path):
     import pyspark
 

@@ -33,6 +33,8 @@
 {# What a window needs where it has no partition, or no order. Each gets any column of numbers. #}
 {% macro one_partition(number) %}{% endmacro %}
 {% macro any_order(column) %}{% endmacro %}
+{# An order by several numbers, none of which is NULL. #}
+{% macro highest_first(numbers) %}{{ numbers | join(' desc, ') }} desc{% endmacro %}
 {# Equal, or both NULL, in a way that a hash join can use. #}
 {% macro same(left, right) %}{{ left }} is not distinct from {{ right }}{% endmacro %}
 {% macro fail(message) %}error({{ message }}){% endmacro %}

@@ -25,7 +25,10 @@ consequents as (
 ),
 rules as (
     select
-        antecedents.id, antecedents.codes, antecedents.count as antecedent_count, items, text,{{ ' segment,' if features.by }}
+        antecedents.id, antecedents.codes, antecedents.count as antecedent_count, items, text,
+{% for column in features.segment_columns %}
+        {{ column }},
+{% endfor %}
 {% if listed %}
         -- Each antecedent lists its rules, whose consequents are one code each.
         {{ explode('rule_codes') }} as consequent,

@@ -1,9 +1,11 @@
 """The steps from itemsets to rules, for runs, rounds of top_k, derived results and scripts."""
 
 from dataclasses import replace
+from functools import partial
 
+from sqlmine.arguments.features import Features
 from sqlmine.arguments.settings import Settings
-from sqlmine.engines.quoting import Number
+from sqlmine.engines.quoting import Number, union_all
 from sqlmine.engines.workspace import Steps, Workspace
 from sqlmine.features.constraints import side_codes
 from sqlmine.features.segments import with_new_thresholds
@@ -11,6 +13,8 @@ from sqlmine.pipeline.tallies import Tallies
 from sqlmine.rules.growing import make_rules
 from sqlmine.rules.keeping import keep_itemsets
 from sqlmine.rules.selection import Itemsets, Selection
+
+_SLOW_TO_SORT = 10_000  # rules
 
 
 def to_rules(
@@ -47,7 +51,7 @@ def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
     """Cut to the k commonest rules or itemsets, and raise min_count to the count they reach."""
     found, features, has_rules, last = chosen.found, chosen.found.features, bool(chosen.rules), None
     if has_rules:
-        top = work.store("pipeline/top_k/top_rules", rules=chosen.rules, k=k, features=features)
+        top = work.store_select("top_rules", _commonest_rules(work, str(chosen.rules), k, features))
         chosen = replace(chosen, rules=top.name)
     else:
         top = work.store(
@@ -72,3 +76,16 @@ def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
         tables=list(filter(None, [*chosen.tables, top, found.segments])),
         last=last,
     )
+
+
+def _commonest_rules(work: Workspace, rules: str, k: int, features: Features) -> str:
+    """Of many, only those that tie at the last count are sorted."""
+    first = partial(work.engine.render, "pipeline/top_k/top_rules", features=features)
+    if features.by or k < _SLOW_TO_SORT:
+        return first(rules=rules, k=k)
+    every = f"select * from {rules} as rules"
+    for last in work.rows("pipeline/top_k/kth_count", rules=rules, k=k):
+        tied = first(rules=f"({every} where count = {last['count']})", k=k - int(last["commoner"]))
+        both = union_all([f"{every} where count > {last['count']}", tied])
+        return f"select * from {both} as rules"
+    return every

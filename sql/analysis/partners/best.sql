@@ -2,7 +2,7 @@
 {% from 'macros/measures.sql' import leverage, lift %}
 {% set further = (['expected_count', 'adjusted_lift'] if wanted.substitutes else []) + (['customers'] if features.customer else []) %}
 {# Rounded, as engines add the expected counts in different orders. #}
-{% set order = 'floor((expected_count - count) * 1e6 + 0.5) desc, count asc' if wanted.substitutes else wanted.order_by ~ ' desc, count desc' %}
+{% set merits = ['floor((expected_count - count) * 1e6 + 0.5)', '-count'] if wanted.substitutes else [wanted.order_by, 'count'] %}
 with measured as (
     select
         code,
@@ -17,7 +17,7 @@ with measured as (
     from {{ pairs }} as pairs
 ),
 ranked as (
-    select *, row_number() over (partition by code order by {{ order }}, partner asc) as rank from measured
+    select *, row_number() over (partition by code order by {{ highest_first(merits + ['-partner']) }}) as rank from measured
 )
 select own.item, cast(rank as integer) as rank, other.item as related_item, count, confidence, lift, leverage
 {%- if features.label %}, own.label, other.label as related_label{% endif %}

@@ -6,6 +6,9 @@
 
 {% macro quotient(top, bottom) %}({{ top }} // {{ bottom }}){% endmacro %}
 
+{# With one key, the first few rows of each group are found without sorting the others. #}
+{% macro highest_first(numbers) %}({{ numbers | join(', ') }}) desc{% endmacro %}
+
 {# Text. An enum would sort in the order of its declaration. #}
 {% macro item_order(kind) -%}
 {% set as_text = 'cast(item as varchar)' %}
