@@ -57,8 +57,11 @@ def pytest_runtest_setup():
 def pytest_collection_modifyitems(items):
     """Spark's statements are slow, so only the tests of its core are part of `make test`.
 
-    One process starts Spark for those. The others are spread over all processes.
+    One process starts Spark for those. The others are spread over all processes, and those of
+    features take one miner, since both hand a feature the same table.
     """
+    features = ("test_customers", "test_features", "test_highlights")
+    items[:] = [i for i in items if not (i.path.stem in features and "spark-apriori" in i.name)]
     for item in items:
         if "spark" in item.name or "spark" in item.fixturenames:
             is_core = item.path.stem in ("test_oracle", "test_macros")

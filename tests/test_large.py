@@ -106,3 +106,12 @@ def test_memory_limit_is_set_only_on_a_database_that_sqlmine_opens(con):
     assert limit(sqlmine.mine([[1]], con, min_count=1, memory_limit="512 MiB").con) == before
     with pytest.raises(sqlmine.UsageError, match=r"such as .2GB.*lots"):
         sqlmine.mine([[1]], min_count=1, memory_limit="lots")
+
+
+def test_apriori_makes_no_lists_of_a_long_basket(con):
+    con.execute("""set memory_limit = '200MB'; set threads = 1;
+        create or replace table lines as
+        select n // 3 as basket, n % 10000 as item from range(30000) t(n)
+        union all select 10000, n from range(10000) t(n)""")
+    how = {"min_count": 2, "max_size": 1, "rules": False, "algorithm": "apriori"}
+    assert len(sqlmine.mine("lines", con, **LONG, **how).itemsets) == 10_000

@@ -19,10 +19,11 @@ from sqlmine.miners import apriori
 from sqlmine.miners.fpgrowth import growth, miner
 
 
-@pytest.fixture(params=["fpgrowth", "apriori on words", "apriori on baskets"])
+@pytest.fixture(params=["fpgrowth", "apriori on words", "apriori on lists", "apriori on a join"])
 def way(request, monkeypatch):
     algorithm, _, pairs = request.param.partition(" on ")
     monkeypatch.setattr(apriori, "_LEVELS_AHEAD", -1 if pairs == "words" else 1e30)
+    monkeypatch.setattr(apriori, "LONGEST_LIST", 99 if pairs == "lists" else -1)
     return algorithm
 
 

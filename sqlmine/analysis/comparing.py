@@ -74,7 +74,7 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     in_source = [segments[segment]["other_segment"] for segment in (a, b)]
     lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in in_source]
     work.progress.show("Counting the rules in both segments")
-    holders = holders_of(work, members.name, lines[0])
+    holders = holders_of(work, members, max(lines, key=lambda some: some.rows))
     in_a, in_b = (
         sql.subquery(
             "analysis/recounted_rules",

@@ -46,16 +46,16 @@ class BasketSizes:
         """A row (id, group_id, count) for each itemset and stratum."""
         work = self._work
         work.progress.show("Counting rules among baskets of like size")
-        members = work.store_copy("members", members).name
+        listed = work.store_copy("members", members)
         lines = work.store(
             "analysis/expectation/lines",
             lines=self._lines,
             held=self._held,
             baskets=self._sizes,
             dictionary=self._dictionary,
-            members=members,
+            members=listed,
         )
-        return holders_of(work, members, lines).counts_by_group(lines, self._sizes.name)
+        return holders_of(work, listed, lines).counts_by_group(lines, self._sizes.name)
 
     def chances(self, counts: Table, rules: Table | str) -> Table:
         """A row (id, others, chance) for each consequent of the rules, and size of a basket."""

@@ -10,7 +10,7 @@ def sum_values(work: Workspace, itemsets: str, dictionary: Table, baskets: Baske
     columns = baskets.lines.reading.features.value_columns
     work.progress.show("Summing values")
     with work.step() as keep:
-        members = work.store_copy("members", members_of(work, itemsets)).name
+        members = work.store_copy("members", members_of(work, itemsets))
         amounts = work.store(
             "features/values/amounts",
             baskets=baskets.relation,
@@ -18,5 +18,5 @@ def sum_values(work: Workspace, itemsets: str, dictionary: Table, baskets: Baske
             segmented=bool(baskets.lines.segments),
             columns=columns,
         )
-        keep.append(holders_of(work, members, amounts).sums(amounts, columns))
+        keep.append(holders_of(work, members, amounts, len(columns)).sums(amounts, columns))
     return keep[0]

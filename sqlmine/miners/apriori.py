@@ -18,6 +18,8 @@ LANES = 8  # of 64 bits each, in a word: wider words make fewer joins, but slowe
 _MOST_MERGED_ITEMS = 62  # a basket is then one integer
 _LEAST_MERGED_BASKETS = 20_000  # fewer take only a few words anyway
 _LEAST_SAVING = 3
+# Lists give pairs sooner than a join does, but an engine holds thousands of them at a time.
+LONGEST_LIST = 1000
 
 # Work is forecast in rows of words that are joined, counted and stored. Other costs, in that unit:
 _PAIR_COST = 0.35  # a pair of lines in one basket
@@ -57,7 +59,8 @@ def mine(
         return None
     with work.step() as keep:
         levels = _WatchedLevels(work, data, goal, forecast)
-        levels.count(dense, _merged(work, data, size) if dense else None)
+        has_lists = goal.max_size != 1 and max(size.census.sizes, default=0) <= LONGEST_LIST
+        levels.count(dense, _merged(work, data, size) if dense else None, has_lists)
         if not forecast.allows_listing(levels.found):
             return None
         work.progress.show("Apriori", f"listing {levels.found:,} itemsets")
@@ -94,8 +97,8 @@ class _Levels:
         # A part's own number of baskets is not known. Too high a count only forgoes a shortcut.
         self._levels = [work.store("miners/apriori/empty_itemset", baskets=baskets)]
 
-    def count(self, dense: bool, merged: Table | None = None) -> None:
-        words = self._start_dense(merged) if dense else self._start_sparse()
+    def count(self, dense: bool, merged: Table | None = None, has_lists: bool = False) -> None:
+        words = self._start_dense(merged) if dense else self._start_sparse(has_lists)
         while words:
             words = self._extend(words)
 
@@ -124,12 +127,16 @@ class _Levels:
             words, "miners/apriori/extendable_words", level=self._levels[-1], words=words
         )
 
-    def _start_sparse(self) -> Table | None:
+    def _start_sparse(self, has_lists: bool) -> Table | None:
         """Count pairs basket by basket, then pack the baskets of each pair's rarer item."""
-        lines = self._work.store("miners/apriori/lines", pairs=self._data.pairs)
+        lines = self._work.store(
+            "miners/apriori/lines", pairs=self._data.pairs, has_lists=has_lists
+        )
         if not self._add_level("miners/apriori/count_item_lines", lines=lines):
             return None
-        pairs = self._subquery("miners/apriori/line_pairs", lines=lines, items=self._levels[-1])
+        pairs = self._subquery(
+            "miners/apriori/line_pairs", lines=lines, items=self._levels[-1], has_lists=has_lists
+        )
         if not self._add_level("miners/apriori/count_pairs", pairs=pairs, items=self._levels[-1]):
             return None
         bits = self._subquery("miners/apriori/pair_bits", pairs=pairs, level=self._levels[-1])

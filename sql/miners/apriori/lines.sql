@@ -1,10 +1,17 @@
--- One row per basket and item, with the basket's commoner items. Each item numbers its own baskets,
--- so that they fill few words.
-select rank, commoner, cast(row_number() over (partition by rank{{ any_order('basket') }}) - 1 as integer) as position
+-- One row per basket and item. Each item numbers its own baskets, so that they fill few words.
+select
+    {{ 'commoner' if has_lists else 'basket' }},
+    rank,
+    cast(row_number() over (partition by rank{{ any_order('basket') }}) - 1 as integer) as position
+{% if has_lists %}
 from (
+    -- Each lists the commoner items of its basket.
     select basket, {{ element('ranks', 'before + 1') }} as rank, {{ first('ranks', 'before') }} as commoner
     from (
         select basket, ranks, {{ numbers_below(length('ranks')) }} as before
         from (select basket, {{ sorted_set('rank') }} as ranks from {{ pairs }} as pairs group by basket) as baskets
     ) as places
 ) as lines
+{% else %}
+from (select distinct basket, rank from {{ pairs }} as pairs) as lines
+{% endif %}

@@ -8,23 +8,29 @@ from sqlmine.engines.workspace import Table, Workspace
 
 LEAST_LINES = 50_000  # for fewer, SQL is done before the kernels are loaded
 _LEAST_LINES_TO_IMPORT_NUMBA = 1_000_000
-_BYTES_PER_LINE, _BYTES_PER_LINE_AND_THREAD = 80, 8  # twice what it takes, to leave DuckDB room
+# Twice what a line or a member takes, to leave DuckDB room. Threads and sums add to it.
+_BYTES_PER_ROW, _BYTES_PER_THREAD, _BYTES_PER_SUM = 80, 8, 64
 
 
-def holders_of(work: Workspace, members: str, lines: Table) -> Holders:
-    """`members` has rows of (id, code) for the itemsets. `lines` are like those to be searched."""
+def holders_of(work: Workspace, members: Table | str, lines: Table, sums: int = 0) -> Holders:
+    """`members` has rows of (id, code) for the itemsets.
+
+    `lines` are the most that will be searched, and so many of their columns will be summed.
+    """
     least = LEAST_LINES if "numba" in sys.modules else _LEAST_LINES_TO_IMPORT_NUMBA
-    if work.engine.shares_memory and lines.rows >= least and _fit_in_memory(work, lines):
-        from sqlmine.baskets.holders.in_memory import HoldersInMemory
+    if work.engine.shares_memory and lines.rows >= least:
+        members = work.store_copy("members", members) if isinstance(members, str) else members
+        if _fit_in_memory(work, lines.rows + members.rows, sums):
+            from sqlmine.baskets.holders.in_memory import HoldersInMemory
 
-        return HoldersInMemory(work, members)
-    return HoldersInSql(work, members, lines)
+            return HoldersInMemory(work, members.name)
+    return HoldersInSql(work, str(members), lines)
 
 
-def _fit_in_memory(work: Workspace, lines: Table) -> bool:
+def _fit_in_memory(work: Workspace, rows: int, sums: int) -> bool:
     threads, memory = work.resources
-    needed = lines.rows * (_BYTES_PER_LINE + threads * _BYTES_PER_LINE_AND_THREAD)
-    return needed <= memory and lines.rows < 2**31
+    per_row = _BYTES_PER_ROW + threads * _BYTES_PER_THREAD + sums * _BYTES_PER_SUM
+    return rows * per_row <= memory and rows < 2**31
 
 
 def members_of(work: Workspace, itemsets: str) -> str:

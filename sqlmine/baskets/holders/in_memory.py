@@ -25,7 +25,8 @@ _NO_NUMBERS, _NO_AMOUNTS = np.zeros(0, np.uint32), np.zeros((0, 0))
 class HoldersInMemory(Holders):
     def __init__(self, work: Workspace, members: str) -> None:
         self._work = work
-        table = work.engine.arrow(f"select id, code from {members} as members order by id, code")
+        select = f"select id, code from {members} as members order by id asc, code asc"
+        table = work.engine.arrow(select)
         ids = table["id"].combine_chunks()
         self._codes = numbers(table, "code")
         same = as_numpy(ids, f"int{ids.type.bit_width}")
