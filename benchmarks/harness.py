@@ -63,7 +63,7 @@ def _child(
     sender.send(None)
     times: list[tuple[float, float]] = []
     digest, megabytes = None, 0.0
-    while len(times) <= runs and sum(seconds for seconds, _ in times) < 2:
+    while len(times) <= runs and _has_time_for_more(times):
         run = contender(con, **arguments)
         next(run)
         gc.disable()  # as timeit does; it speeds up the peers that make Python objects
@@ -77,6 +77,11 @@ def _child(
         gc.enable()
     total, call = zip(*(times[1:] or times), strict=True)
     sender.send(Timing(statistics.median(total), megabytes, digest, statistics.median(call)))
+
+
+def _has_time_for_more(times: list[tuple[float, float]]) -> bool:
+    seconds = [total for total, _ in times]
+    return sum(seconds[:1]) < 4 and sum(seconds[1:]) < 2
 
 
 def _peak_megabytes() -> float:

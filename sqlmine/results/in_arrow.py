@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from sqlmine.engines.base import Engine
 from sqlmine.rules.selection import Itemsets
-from sqlmine.runtime.arrays import as_arrow, as_numpy
+from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
 from sqlmine.runtime.threads import map_in_threads
 
 
@@ -32,9 +32,10 @@ def itemsets_in_arrow(engine: Engine, found: Itemsets, baskets: int) -> pa.Table
         codes, counts = batch.columns
         values = codes.values if own_codes else items.take(codes.values)
         lists = pa.ListArray.from_arrays(codes.offsets, values, schema.types[0])
-        sizes = as_arrow(np.diff(as_numpy(codes.offsets, np.int32)))
-        supports = as_arrow(as_numpy(counts, np.int64) / baskets)
-        return pa.record_batch([lists, sizes, counts, supports], schema)
+        offsets, rows = as_numpy(codes.offsets, np.int32), len(batch)
+        sizes = np.subtract(offsets[1:], offsets[:-1], out=pooled(rows, np.int32))
+        supports = np.divide(as_numpy(counts, np.int64), baskets, out=pooled(rows, np.float64))
+        return pa.record_batch([lists, as_arrow(sizes), counts, as_arrow(supports)], schema)
 
     batches = coded.to_batches()
     return pa.Table.from_batches(map_in_threads(decode, batches, pa.cpu_count()), schema)

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.runtime.arrays import as_arrow, pooled
-from sqlmine.runtime.kernels.compiling import Array, kernel, step
-from sqlmine.runtime.kernels.vectors import ones_in
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+from sqlmine.runtime.kernels.vectors import NUMBERS, copy_numbers
 
 FAMILIES, MEMBERS, ITEMSETS, CODES = range(4)
 BATCH_ITEMSETS = 1 << 16
@@ -73,7 +73,7 @@ def record(found: Families, members: Array, count: int, max_size: int) -> None:
 def to_arrow(found: Families, min_count: int, max_size: int) -> pa.RecordBatch:
     """The itemsets of the families that still reach the threshold."""
     rows, size = int(found.totals[ITEMSETS]), int(found.totals[CODES])
-    offsets, codes = pooled(rows + 1, np.int32), pooled(size + 1, np.int32)
+    offsets, codes = pooled(rows + 1, np.int32), pooled(size + NUMBERS, np.int32)
     counts = pooled(rows, np.int64)
     rows, size = expand(found, min_count, max_size, offsets, codes, counts)
     lists = pa.ListArray.from_arrays(as_arrow(offsets[: rows + 1]), as_arrow(codes[:size]))
@@ -88,24 +88,38 @@ def expand(
     row = size = start = 0
     offsets[0] = 0
     for family in range(len(found.ends)):
-        members = found.members[start : found.ends[family]]
+        members, count = found.members[start : found.ends[family]], found.counts[family]
         start += len(members)
-        optional = 0
+        if count < min_count:
+            continue
+        first = row
         for member in members:
-            optional += int(member & 1)
-        subset = 0
-        while subset < 1 << optional and found.counts[family] >= min_count:
-            if len(members) > max_size and len(members) - optional + ones_in(subset) > max_size:
-                subset += subset & -subset  # every number before this one has those bits too
-                continue
-            choices = subset
-            for member in members:
-                is_optional = int(member & 1)
-                codes[np.uint64(size)] = member >> 1
-                size += (choices | ~is_optional) & 1
-                choices >>= is_optional
-            counts[row] = found.counts[family]
-            row += 1
-            offsets[row] = size
-            subset += 1
+            codes[np.uint64(size)] = member >> 1
+            size += 1 - signed(member & 1)
+        row += 1
+        offsets[row], required_end = size, size
+        # Each optional item doubles the itemsets. It goes before their last `later` items.
+        later = size - offsets[first]
+        for member in members if later < len(members) else members[:0]:
+            later -= 1 - signed(member & 1)
+            for earlier in range(first, row if member & 1 else first):
+                begin, end = offsets[np.uint64(earlier)], offsets[np.uint64(earlier + 1)]
+                if end - begin < max_size:
+                    size = _append(codes, begin, end - later, size)
+                    codes[np.uint64(size)] = member >> 1
+                    size = _append(codes, required_end - later, required_end, size + 1)
+                    row += 1
+                    offsets[np.uint64(row)] = size
+        counts[first:row] = count
     return row, size
+
+
+@step
+def _append(codes: Array, begin: int, end: int, size: int) -> int:
+    """Copy earlier codes to the end, in whole vectors. What is too much will be written over."""
+    done = 0
+    while True:
+        copy_numbers(codes, begin + done, codes, size + done)
+        done += NUMBERS
+        if begin + done >= end:
+            return size + end - begin
