@@ -34,7 +34,7 @@ SUITES = {
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }
-QUICK = ("hard", "stored", "default", "startup")  # five minutes
+QUICK = ("stored", "default", "startup")  # under five minutes
 
 
 def main() -> None:

@@ -21,7 +21,13 @@ WAREHOUSES = ROOT / "docs/warehouses.md"
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text()) and p != WAREHOUSES], ids=name
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "tutorial"))
+        for page in PAGES
+        if BLOCK.search(page.read_text()) and page != WAREHOUSES
+    ],
+    ids=name,
 )
 def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch, {})
