@@ -26,7 +26,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from sqlmine.miners.fpgrowth import direct, growth, loading, miner, search, subsets
-from sqlmine.miners.fpgrowth.loading import Ranking, every_form
+from sqlmine.miners.fpgrowth.loading import every_form
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.tree import END, FIRST, SUPPORT, _climb
 from sqlmine.rules import growing, in_memory
@@ -40,8 +40,7 @@ def textbook_lines():
 
 
 def test_the_textbook_tree_and_the_conditional_pattern_base_of_i5():
-    ranking = Ranking(np.arange(5), np.arange(5), 5)
-    tree, *_ = every_form(scan([textbook_lines()], 23), ranking)
+    tree, *_ = every_form(scan([textbook_lines()], 23), np.arange(5))
     assert tree.header[:, SUPPORT].tolist() == [7, 6, 6, 2, 2]
     assert (tree.header[:, END] - tree.header[:, FIRST]).tolist() == [1, 2, 3, 2, 2]
     paths, items = np.empty(99, np.uint32), np.empty(99, np.uint32)
@@ -86,6 +85,28 @@ def test_every_form_gives_the_itemsets_of_brute_force(duck, monkeypatch, form, s
         asked = data.draw(strategies.questions(baskets)) | {"rules": False}
         result = sqlmine.mine("lines", duck.con, **LONG, **asked, algorithm="fpgrowth")
         assert itemsets_of(result) == oracle.mine(baskets, **asked)[0]
+
+
+def test_baskets_that_became_rows_can_be_mined_again_at_a_lower_count(monkeypatch):
+    force(monkeypatch, "rows")
+    rng = np.random.default_rng(0)
+    given = rng.integers(0, 40, (500, 9), np.int32)  # with repeats
+    lines = pa.record_batch([np.arange(4500, dtype=np.int32) // 9, given.ravel()], ["b", "i"])
+    baskets = scan([lines], 4500)
+    for items in (5, 20, 40):
+        tree = loading.build_tree(baskets, np.arange(items), False, 2)
+        assert tree.header[:, SUPPORT].tolist() == [(given == i).any(1).sum() for i in range(items)]
+        assert list(map(set, baskets.items.reshape(500, 9))) == list(map(set, given))
+
+
+@pytest.mark.parametrize("kind", ["frequent", "maximal"])
+def test_bit_sets_that_are_narrowed_again_and_again(kind):
+    held = np.random.default_rng(0).random((70_000, 12)) < np.linspace(0.15, 0.9, 12)
+    lines = pa.table(list(map(np.int32, np.nonzero(held))), ["basket", "item"])
+    how = {"min_count": 30, "kind": kind, "rules": False, **LONG}
+    assert itemsets_of(sqlmine.mine(lines, **how, algorithm="fpgrowth")) == itemsets_of(
+        sqlmine.mine(lines, **how, algorithm="apriori")
+    )
 
 
 def test_rows_longer_than_a_vector(monkeypatch):
@@ -275,8 +296,7 @@ def test_baskets_that_begin_alike_only_at_first_do_not_become_a_tree():
     rng = np.random.default_rng(0)
     items = np.append(np.tile(np.arange(8), 5000), rng.integers(0, 2000, 400_000))
     lines = pa.record_batch(list(np.array([np.arange(440_000) // 8, items], np.int32)), ["b", "i"])
-    ranking = Ranking(np.arange(2000), np.arange(2000), 2000)
-    assert len(loading.build_tree(scan([lines], 440_000), ranking, False, 1).rows)
+    assert len(loading.build_tree(scan([lines], 440_000), np.arange(2000), False, 1).rows)
 
 
 def test_keys_that_are_too_long_for_the_memory_are_numbered_in_sql(con, monkeypatch):

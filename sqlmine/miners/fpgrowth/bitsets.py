@@ -6,11 +6,13 @@ Where a base is small or dense, two items' baskets are counted sooner by AND tha
 import numpy as np
 
 from sqlmine.runtime.kernels.compiling import Array, signed, step
-from sqlmine.runtime.kernels.vectors import WORDS, intersect, ones_in, shared_bits
+from sqlmine.runtime.kernels.vectors import WORDS, extract_bits, intersect, ones_in, shared_bits
 
 BITS = 64
 _NARROW = 3  # so many words are counted one by one; more are filled up to whole vectors
 _PAIR_STEPS = 3  # what a pair of items costs besides its words
+_NARROWING_STEPS = 12  # for a word, as the steps of a vector's pairs are counted
+_CACHED_WIDTH, _WAITING_STEPS = 1024, 2  # wider rows wait so much longer for memory
 _ENTRY_STEPS = 2  # what a pair of entries of one path costs in a tree
 
 
@@ -45,6 +47,34 @@ def write_shared(words: Array, one: int, other: int, width: int, target: Array, 
     target[np.uint64(at)] = words[np.uint64(one)] & words[np.uint64(other)]
     for word in range(1, width):
         target[np.uint64(at + word)] = words[np.uint64(one + word)] & words[np.uint64(other + word)]
+
+
+@step
+def is_worth_narrowing(items: int, width: int, narrow: int, steps_per_vector: int) -> bool:
+    """Whether the words saved on all pairs of the items pay for `write_narrowed` on each."""
+    steps = steps_per_vector + _WAITING_STEPS * int(width > _CACHED_WIDTH)
+    return items * (width - narrow) * steps > _NARROWING_STEPS * width
+
+
+@step
+def write_narrowed(
+    words: Array, one: int, other: int, width: int, target: Array, at: int, narrow: int
+) -> None:
+    """The bits of `other` in the baskets of `one` alone, side by side in `narrow` words.
+
+    The word after those is written over.
+    """
+    bits, unfinished = at * BITS, np.uint64(0)
+    for word in range(width):
+        mask, used = words[np.uint64(one + word)], np.uint64(bits & 63)
+        kept = np.uint64(extract_bits(words[np.uint64(other + word)], mask))
+        unfinished |= kept << used
+        target[np.uint64(bits >> 6)] = unfinished
+        later = bits + ones_in(mask)
+        rest = kept >> np.uint64(1) >> (np.uint64(63) - used)
+        unfinished, bits = rest if (later ^ bits) >> 6 else unfinished, later
+    for word in range(bits >> 6, at + narrow):
+        target[np.uint64(word)], unfinished = unfinished, np.uint64(0)
 
 
 @step

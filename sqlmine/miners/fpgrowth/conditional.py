@@ -3,9 +3,11 @@
 from sqlmine.miners.fpgrowth.bitsets import (
     BITS,
     are_quicker,
+    is_worth_narrowing,
     set_bit,
     set_bits,
     width_of,
+    write_narrowed,
     write_shared,
 )
 from sqlmine.miners.fpgrowth.condensed import (
@@ -58,14 +60,27 @@ def push_header(codes: Array, stack: Stack, frequent: Array) -> None:
 
 
 @step
-def intersect_rows(stack: Stack, words: Array, header: Array, own: int, frequent: Array) -> None:
-    """The bit sets of a new frame, from those of the frame above."""
+def intersect_rows(
+    stack: Stack, words: Array, header: Array, item: Array, frequent: Array, limits: Limits
+) -> None:
+    """The bit sets of a new frame, from those of the frame above and the header entry of an item.
+
+    Where that pays, they keep a bit only for the item's baskets.
+    """
     depth, trees = stack.position[DEPTH], stack.trees
     above, frame = stack.frames[depth - 1], stack.frames[depth]
-    width, free = above[WIDTH], frame[FREE_WORD]
-    for item in range(len(frequent)):
-        write_shared(words, own, header[frequent[item] & LOW, FIRST], width, trees.words, free)
-        trees.header[frame[BASE] + item, FIRST] = free
+    own, wide, narrow = item[FIRST], above[WIDTH], width_of(item[SUPPORT])
+    narrows = limits.may_narrow and is_worth_narrowing(
+        len(frequent), wide, narrow, limits.steps_per_vector
+    )
+    width, free = narrow if narrows else wide, frame[FREE_WORD]
+    for place in range(len(frequent)):
+        other = header[frequent[place] & LOW, FIRST]
+        if narrows:
+            write_narrowed(words, own, other, wide, trees.words, free, width)
+        else:
+            write_shared(words, own, other, width, trees.words, free)
+        trees.header[frame[BASE] + place, FIRST] = free
         free += width
     frame[FREE_WORD], frame[WIDTH], frame[HASHES] = free, width, above[HASHES]
 

@@ -61,6 +61,8 @@ def _has_room(work: Workspace, lines: int) -> bool:
 def _by_part(batch: pa.RecordBatch, parts: int) -> Iterator[pa.RecordBatch]:
     runs = pc.run_end_encode(batch[0])
     run_starts = np.append(np.uint32(0), as_numpy(runs.run_ends, np.uint32))
+    # Given the same kinds of array as in `scan`, the kernel is not compiled again: this one is
+    # read-only, and the ranks below are a writable copy.
     part_of_run = as_numpy(as_arrow(as_numpy(runs.values, np.uint32) % np.uint32(parts)), np.uint32)
     baskets, ranks = (as_numpy(column, np.uint32) for column in batch.columns)
     gathered = np.empty((2, len(batch)), np.uint32)

@@ -18,7 +18,8 @@ from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import CodedItemsets, Goal, Route
 from sqlmine.miners.fpgrowth import miner
-from sqlmine.miners.fpgrowth.loading import Ranking, build_tree, count_items
+from sqlmine.miners.fpgrowth.loading import build_tree
+from sqlmine.miners.fpgrowth.ranking import rank_items, renumber
 from sqlmine.miners.fpgrowth.scanning import (
     CHANGED,
     Baskets,
@@ -92,14 +93,14 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
         baskets = engine.stream_pairs(select, lambda batches: read(within_room(batches)))
     except _NoRoom:
         return None
-    # The last number stands for a missing item.
-    numbers = len(extent.items or numbering.items) + 1
-    if baskets is None or baskets.items.max(initial=0) >= numbers:
+    known = len(extent.items or numbering.items)  # the next number stands for a missing item
+    if baskets is None or baskets.items.max(initial=0) > known:
         raise SqlmineError(CHANGED)
-    item_lines = count_items(baskets, numbers, threads)[:-1]
-    items = numbering.items
+    numbers, item_lines = rank_items(baskets.items, known, threads)
     if extent.items:
-        items = as_arrow(np.arange(len(extent.items), dtype=np.int64) + extent.items.start)
+        items = as_arrow(numbers + extent.items.start)
+    else:
+        items = numbering.items.take(as_arrow(numbers))
     items = items.cast(item_type) if item_type else items
     census = Census(
         extent.rows,
@@ -107,7 +108,7 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
         int(np.count_nonzero(item_lines)),
         () if item_type else _case_variants(work, items, item_lines),
     )
-    return _DirectRoute(work, baskets, census, items, item_lines, is_in_order=bool(extent.items))
+    return _DirectRoute(work, baskets, census, items, item_lines)
 
 
 def _sizes(baskets: Baskets) -> dict[int, int]:
@@ -148,14 +149,13 @@ class _Numbering:
         encoded = pc.dictionary_encode(joined(self._dictionaries))
         self.items = encoded.dictionary.cast(self._dictionaries[0].type)
         missing = as_arrow(np.array([len(self.items)], np.int32))[0]
-        common = as_numpy(encoded.indices.fill_null(missing), np.uint32)
+        common = as_numpy(encoded.indices.fill_null(missing), np.uint32).copy()
         by_batch = np.split(common, np.cumsum(list(map(len, self._dictionaries))))
 
-        def renumber(batch: int) -> None:
-            own = numbers[self._ends[batch] : self._ends[batch + 1]]
-            own[:] = as_numpy(as_arrow(by_batch[batch]).take(as_arrow(own)), np.uint32)
+        def unify_batch(batch: int) -> None:
+            renumber(by_batch[batch], numbers[self._ends[batch] : self._ends[batch + 1]])
 
-        map_in_threads(renumber, range(len(self._dictionaries)), self._threads)
+        map_in_threads(unify_batch, range(len(self._dictionaries)), self._threads)
 
 
 @dataclass
@@ -163,13 +163,11 @@ class _DirectRoute(Route):
     _work: Workspace
     _baskets: Baskets
     census: Census
-    _items: pa.Array  # by number
+    _items: pa.Array  # by rank, as in the baskets
     _item_lines: Array
-    is_in_order: bool
 
     def lines_at_rank(self, rank: int) -> int:
-        lines = self._item_lines
-        return int(np.partition(lines, -rank)[-rank]) if rank <= len(lines) else 0
+        return int(self._item_lines[rank - 1]) if rank <= len(self._item_lines) else 0
 
     def distinct_lines(self, lines: Lines) -> Lines:
         work, numbers = self._work, np.flatnonzero(self._item_lines).astype(np.int32)
@@ -185,17 +183,17 @@ class _DirectRoute(Route):
         return replace(lines, relation=table.name, details=(), are_distinct=True)
 
     def mine(self, goal: Goal) -> CodedItemsets:
-        numbers = np.flatnonzero(self._item_lines >= goal.min_count)
-        if not self.is_in_order:  # Arrow sorts text by its bytes, and so by code point
-            order = pc.sort_indices(self._items.take(as_arrow(numbers)))
-            numbers = numbers[as_numpy(order, np.int64)]
-        items, codes = self._items.take(as_arrow(numbers)), np.arange(1, len(numbers) + 1)
+        items = self._items[: np.count_nonzero(self._item_lines >= goal.min_count)]
+        ranks = pc.sort_indices(items)  # Arrow sorts text by its bytes, and so by code point
+        items, codes = items.take(ranks), np.arange(1, len(items) + 1)
         is_text = not pa.types.is_integer(items.type)
         if len(items) and not is_text and items[0].as_py() >= 1 and items[-1].as_py() <= _OWN_CODES:
             # Such items are their own codes, so that itemsets need no decoding.
             codes = as_numpy(items.cast("int64"), np.int64)
             items = as_arrow(np.arange(1, codes[-1] + 1)).cast(items.type)
-        trees = self._trees(numbers, codes, hashed=goal.kind == "closed")
+        code_by_rank = np.empty_like(codes)
+        code_by_rank[as_numpy(ranks, np.int64)] = codes
+        trees = self._trees(code_by_rank, hashed=goal.kind == "closed")
         dictionary = self._dictionary(items, is_text)
         return CodedItemsets(*miner.mine(self._work, trees, goal), dictionary, goal.kind)
 
@@ -208,11 +206,8 @@ class _DirectRoute(Route):
         work.drop(exposed)
         return replace(exact, arrow=exposed.arrow)
 
-    def _trees(self, numbers: Array, codes: Array, hashed: bool) -> Iterator[Shard]:
-        if not len(numbers):
-            return
-        self._work.progress.show("Building the FP-tree", f"{len(numbers):,} items")
-        by_rank = np.argsort(-self._item_lines[numbers], kind="stable")
-        ranking = Ranking(numbers[by_rank], codes[by_rank], len(self._items) + 1)
-        threads = self._work.resources.threads
-        yield Shard(build_tree(self._baskets, ranking, hashed, threads), range(len(numbers)))
+    def _trees(self, codes: Array, hashed: bool) -> Iterator[Shard]:
+        if len(codes):
+            self._work.progress.show("Building the FP-tree", f"{len(codes):,} items")
+            threads = self._work.resources.threads
+            yield Shard(build_tree(self._baskets, codes, hashed, threads), range(len(codes)))

@@ -13,7 +13,7 @@ from sqlmine.errors import TooManyResults
 from sqlmine.miners.contract import Goal, Mined, Size
 from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.miner import Miner
-from sqlmine.miners.fpgrowth.scanning import Baskets
+from sqlmine.miners.fpgrowth.scanning import Baskets, room_for
 from sqlmine.miners.fpgrowth.shards import (
     CodeLimits,
     Items,
@@ -66,7 +66,8 @@ def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -
     items = range(baskets["first_rank"][0].as_py() - 1, baskets["last_rank"][0].as_py())
     lists = baskets["ranks"].combine_chunks()
     starts, ranks = as_numpy(lists.offsets, np.uint32), as_numpy(lists.flatten(), np.uint32)
-    in_memory = Baskets(ranks.copy(), starts - starts[0], lists)
+    in_memory = Baskets(room_for(len(ranks)), starts - starts[0], lists)
+    in_memory.items[:] = ranks
     by_code = CodeLimits(*map(np.copy, dictionary.limits))  # as unpickled, they are read-only
     miner = Miner(Resources(1, memory), Progress(False), goal, by_code)
     try:

@@ -163,7 +163,7 @@ def _visit(
         chosen, hashes = scratch.frequent[:frequent], tree.hashes[first:end]
         push_header(codes, stack, chosen)
         if with_nodes and width:
-            intersect_rows(stack, tree.words, header, first, chosen)
+            intersect_rows(stack, tree.words, header, tree.header[slot], chosen, limits)
         elif with_nodes and suits_bits(stack, scratch, chosen, weights, limits):
             pack_bits(stack, scratch, entries, seen, chosen, weights, hashes)
         elif with_nodes:

@@ -4,9 +4,8 @@ It is a tree where baskets begin alike, bit sets where they are dense, and other
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from sqlmine.miners.fpgrowth.tree import (
     CODE,
     END,
     FIRST,
-    LENGTH,
     PARENT,
-    START,
     SUPPORT,
     Paths,
     Tree,
@@ -27,49 +24,30 @@ from sqlmine.miners.fpgrowth.tree import (
     sum_weights,
 )
 from sqlmine.runtime.arrays import as_numpy, pooled
-from sqlmine.runtime.kernels.compiling import Array, kernel, signed
-from sqlmine.runtime.kernels.vectors import NUMBERS, WORDS, steps_per_vector
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+from sqlmine.runtime.kernels.vectors import WORDS, steps_per_vector
 from sqlmine.runtime.threads import map_in_threads
 
 T = TypeVar("T")
 U = TypeVar("U")
 
-TREE_BYTES_PER_LINE = 16  # 4 as it was scanned and, in the largest form, 4 in a row and 8 in a node
+TREE_BYTES_PER_LINE = 16  # 4 as it was scanned, and at most 12 while a tree is put together
 BLOCK_LINES = 1 << 17
 _TREE_LINES = 1 << 22  # in a block of a tree, which shares more the larger it is
-_LINES_PER_ITEM = 8  # at least, in a block, which costs time for every item
+LINES_PER_ITEM = 8  # at least, in a block, which costs time for every item
 _TRIAL_LINES = 1 << 15
 MOST_NODES = 0.3  # for a line, in a tree that is worth building
 _SPARE_NODES = 0.2  # so many more still fit while the tree is put together
 LEAST_DENSITY = 0.12  # for bit sets, with the best vectors
-_SPARE_PLACES = 31
+SPARE_PLACES = 32  # for rarer items: several, so that their lines do not wait on one counter
 
 
-class Ranking(NamedTuple):
-    """The items of a tree, the commonest first."""
+def build_tree(baskets: Baskets, codes: Array, hashed: bool, threads: int) -> Tree:
+    """The baskets' items are ranks from 0, and the tree takes the first, which have these codes.
 
-    numbers: Array  # as they are in the baskets
-    codes: Array
-    all_numbers: int  # every number in the baskets is below this
-
-
-def count_items(baskets: Baskets, all_numbers: int, threads: int) -> Array:
-    """The lines of each number."""
-    places = np.arange(all_numbers, dtype=np.uint32)
-
-    def count(items: Array) -> Array:
-        lines = np.zeros(all_numbers, np.int64)
-        count_lines(items, places, lines)
-        return lines
-
-    # Each share has counters of its own, which together must stay smaller than the lines.
-    worth_a_share = max(BLOCK_LINES, _LINES_PER_ITEM * all_numbers)
-    shares = np.array_split(baskets.items, min(threads, len(baskets.items) // worth_a_share + 1))
-    return reduce(np.add, map_in_threads(count, shares, threads))
-
-
-def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -> Tree:
-    builder = _Builder(baskets, ranking, hashed, threads)
+    Rows take the place of the baskets' lines, after which each basket still holds the same items.
+    """
+    builder = _Builder(baskets, codes, hashed, threads)
     block = builder.blocks(_TRIAL_LINES)[0]
     trial = builder.tree_of(block)
     lines = trial.counts[1:].sum()
@@ -78,31 +56,28 @@ def build_tree(baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -
     if is_compressed and (tree := builder.as_tree(MOST_NODES + _SPARE_NODES)):
         return tree
     per_basket = min(lines / len(block), len(baskets.items) / len(baskets.keys))
-    if not hashed and per_basket >= LEAST_DENSITY * steps_per_vector() ** 0.5 * len(ranking.codes):
+    if not hashed and per_basket >= LEAST_DENSITY * steps_per_vector() ** 0.5 * len(codes):
         return builder.as_bit_sets()
     return builder.as_rows()
 
 
-def every_form(baskets: Baskets, ranking: Ranking) -> list[Tree]:
+def every_form(baskets: Baskets, codes: Array) -> list[Tree]:
     """The same baskets as a tree, as bit sets and as rows, which takes every kernel here."""
-    builder = _Builder(baskets, ranking, hashed=False, threads=1)
+    builder = _Builder(baskets, codes, hashed=False, threads=1)
     tree = builder.as_tree(most_nodes=2)
     assert tree
     return [tree, builder.as_bit_sets(), builder.as_rows()]
 
 
 class _Builder:
-    def __init__(self, baskets: Baskets, ranking: Ranking, hashed: bool, threads: int) -> None:
-        self._baskets, self._items, self._threads = baskets, len(ranking.codes), threads
-        self._codes = ranking.codes
-        # Other items have several places, so that neighbouring lines do not wait on one counter.
-        self._places = self._items + np.arange(ranking.all_numbers, dtype=np.uint32) % _SPARE_PLACES
-        self._places[ranking.numbers] = np.arange(self._items)
+    def __init__(self, baskets: Baskets, codes: Array, hashed: bool, threads: int) -> None:
+        self._baskets, self._codes, self._items = baskets, codes, len(codes)
+        self._threads = threads
         self._hashes = _random_numbers(baskets) if hashed else np.empty(0, np.uint32)
 
     def blocks(self, lines: int) -> list[range]:
         """Each starts at a whole word of bits, so that no two threads write one word."""
-        starts, lines = self._baskets.starts, max(lines, _LINES_PER_ITEM * self._items)
+        starts, lines = self._baskets.starts, max(lines, LINES_PER_ITEM * self._items)
         cuts = starts.searchsorted(np.arange(lines, int(starts[-1]), lines, dtype=np.uint32))
         ends = sorted({0, *(cuts // BITS * BITS).tolist(), len(starts) - 1})
         return [range(*pair) for pair in pairwise(ends)]
@@ -110,11 +85,11 @@ class _Builder:
     def paths(self, block: range, lines: Array | None = None) -> Paths:
         """The block's lines by item. Its first basket is path 0."""
         starts = np.append(0, np.cumsum(self._lines(block) if lines is None else lines))
-        ends = np.append(starts[:-1], [starts[-1]] * _SPARE_PLACES)
+        ends = np.append(starts[:-1], [starts[-1]] * SPARE_PLACES)
         paths = Paths(
             pooled(starts[-1] + 1, np.uint32), starts, ends, np.zeros(len(block), np.uint32)
         )
-        add_holders(paths, self._places, self._baskets.items, self._starts(block))
+        add_holders(paths, self._baskets.items, self._starts(block))
         return paths
 
     def tree_of(self, block: range) -> Tree:
@@ -162,7 +137,6 @@ class _Builder:
             lay_bits(
                 tree.words,
                 width,
-                self._places,
                 self._baskets.items,
                 self._starts(block),
                 block.start,
@@ -175,9 +149,11 @@ class _Builder:
     def as_rows(self) -> Tree:
         blocks = self.blocks(BLOCK_LINES)
         lines = np.array(self._each(self._lines, blocks))
-        tree = self._empty(int(lines.sum()))._replace(
+        tree = self._empty(0)._replace(
             counts=np.ones(lines.sum(axis=0).max(), np.uint32),
-            rows=pooled(len(self._baskets.items) + NUMBERS, np.uint32),
+            hashes=pooled(int(lines.sum()) * bool(len(self._hashes)), np.uint32),
+            row_starts=pooled(int(lines.sum()), np.uint32),
+            rows=self._baskets.items,
         )
         firsts = _lay_out(tree, lines, 0)
 
@@ -196,10 +172,9 @@ class _Builder:
         return tree
 
     def _lines(self, block: range) -> Array:
-        lines, starts = np.zeros(self._items + _SPARE_PLACES, np.int64), self._baskets.starts
-        count_lines(
-            self._baskets.items[starts[block.start] : starts[block.stop]], self._places, lines
-        )
+        lines, starts = np.zeros(self._items + SPARE_PLACES, np.int64), self._baskets.starts
+        items = self._baskets.items[starts[block.start] : starts[block.stop]]
+        count_lines(items, self._items, lines)
         return lines[: self._items]
 
     def _starts(self, block: range) -> Array:
@@ -227,47 +202,63 @@ def _random_numbers(baskets: Baskets) -> Array:
     return keys.astype(np.uint32)
 
 
+@step
+def _place(item: int, kept: int) -> int:
+    return min(signed(item), kept + (signed(item) & (SPARE_PLACES - 1)))
+
+
 @kernel
-def count_lines(items: Array, places: Array, lines: Array) -> None:
+def count_lines(items: Array, kept: int, lines: Array) -> None:
+    """Of each item below `kept`. The others are counted in the spare places after those."""
     for item in items:
-        lines[places[item]] += 1
+        lines[np.uint64(_place(item, kept))] += 1
 
 
 @kernel
-def add_holders(paths: Paths, places: Array, items: Array, starts: Array) -> None:
+def add_holders(paths: Paths, items: Array, starts: Array) -> None:
     """File lines under their item's place. Places past the tree's point past the last holder."""
     holders, ends, kept = paths.holders, paths.ends, len(paths.starts) - 1
     for path in range(len(starts) - 1):
         for item in items[starts[path] : starts[path + 1]]:
-            place = places[item]
+            place = np.uint64(_place(item, kept))
             end = ends[place]
             holders[np.uint64(end)] = path
-            ends[place] = end + int(place < kept)
+            ends[place] = end + int(signed(item) < kept)
 
 
 @kernel
-def lay_bits(
-    words: Array, width: int, places: Array, items: Array, starts: Array, first: int
-) -> None:
+def lay_bits(words: Array, width: int, items: Array, starts: Array, first: int) -> None:
     for path in range(len(starts) - 1):
         for item in items[starts[path] : starts[path + 1]]:
-            row = signed(places[item]) * width
+            row = signed(item) * width
             if row < len(words):
                 set_bit(words, row, first + path)
+
+
+@step
+def _move_rarer_last(items: Array, starts: Array, kept: int) -> None:
+    """A later tree may need them. The items below `kept` are written over."""
+    for path in range(len(starts) - 1):
+        last = signed(starts[path + 1]) - 1
+        for line in range(last, signed(starts[path]) - 1, -1):
+            item = items[np.uint64(last)] = items[np.uint64(line)]
+            last -= int(signed(item) >= kept)
 
 
 @kernel
 def lay_rows(
     tree: Tree, paths: Paths, firsts: Array, starts: Array, hashes: Array, supports: Array
 ) -> None:
-    """Write each basket's items in order. A repeat gets an empty node, and leaves the support."""
-    rows, nodes, lengths = tree.rows, tree.nodes, paths.tips
+    """Write each basket's items in order. A repeat gets an empty row, and leaves the support."""
+    rows, lengths = tree.rows, paths.tips
+    if paths.starts[-1] < starts[-1] - starts[0]:
+        _move_rarer_last(rows, starts, len(firsts))
     for item in range(len(firsts)):
         node, last = np.uint64(firsts[item]), -1
         for path in paths.holders[paths.starts[item] : paths.ends[item]]:
-            start, length, is_new = starts[path], lengths[path], int(path != last)
-            rows[np.uint64(start + length)] = item
-            nodes[node, START], nodes[node, LENGTH] = start, length * is_new
+            start, length, is_new = signed(starts[path]), signed(lengths[path]), int(path != last)
+            rows[np.uint64(start + length - 1 + is_new)] = item
+            tree.row_starts[node] = start + (length - 1) * (1 - is_new)
             if len(hashes):
                 tree.hashes[node] = hashes[path] * is_new
             lengths[path] = length + is_new

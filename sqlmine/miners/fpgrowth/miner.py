@@ -15,7 +15,8 @@ from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, HashedFamilies, merge
 from sqlmine.miners.fpgrowth.dealing import Dealt
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
-from sqlmine.miners.fpgrowth.loading import Ranking, every_form
+from sqlmine.miners.fpgrowth.loading import every_form
+from sqlmine.miners.fpgrowth.ranking import rank_items
 from sqlmine.miners.fpgrowth.scanning import scan
 from sqlmine.miners.fpgrowth.search import Search
 from sqlmine.miners.fpgrowth.shards import (
@@ -29,7 +30,7 @@ from sqlmine.miners.fpgrowth.shards import (
 from sqlmine.miners.fpgrowth.state import Limits
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow
-from sqlmine.runtime.kernels.vectors import steps_per_vector
+from sqlmine.runtime.kernels.vectors import extracts_bits, steps_per_vector
 from sqlmine.runtime.progress import Progress
 from sqlmine.runtime.threads import map_in_threads, run_all
 
@@ -88,7 +89,8 @@ def _mine_one_line(miner: "Miner") -> None:
     keys = as_arrow(np.array([0, 1, 0], np.int32))
     baskets = scan([pa.record_batch([keys, keys], ["basket", "item"])], len(keys))
     assert baskets
-    trees = every_form(baskets, Ranking(np.arange(2), np.arange(1, 3), 2))
+    rank_items(baskets.items, 2, threads=1)
+    trees = every_form(baskets, np.arange(1, 3))
     list(miner.itemsets(iter([Shard(trees[0], range(2))])))
     _loaded.set()
 
@@ -116,6 +118,7 @@ class Miner:
             longest=goal.longest if plain and not goal.keep else _UNLIMITED,
             kind=_KINDS[goal.kind],
             steps_per_vector=steps_per_vector(),
+            may_narrow=extracts_bits() and goal.kind != "closed",  # which has a hash for each bit
             min_count_by_code=by_code.min_count_by_code,
             excluded_codes=by_code.excluded_codes,
         )

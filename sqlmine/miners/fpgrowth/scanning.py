@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from sqlmine.runtime.arrays import as_arrow, as_numpy, pooled
 from sqlmine.runtime.kernels.compiling import Array, kernel
+from sqlmine.runtime.kernels.vectors import NUMBERS
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -24,6 +25,11 @@ class Baskets(NamedTuple):
     keys: pa.Array
 
 
+def room_for(lines: int) -> Array:
+    """An array for `Baskets.items`. The search reads whole vectors, also past its end."""
+    return pooled(lines + NUMBERS, np.uint32)[:lines]
+
+
 def scan(
     batches: Batches, most_lines: int, renumber: Callable[[Array], None] | None = None
 ) -> Baskets | None:
@@ -31,7 +37,7 @@ def scan(
 
     `renumber` may change the items while they are still in the order in which they came.
     """
-    items, size = pooled(most_lines, np.uint32), 0
+    items, size = room_for(most_lines), 0
     keys: list[pa.Array] = []
     ends = [np.zeros(1, np.uint32)]
     for batch in filter(len, batches):
@@ -60,7 +66,7 @@ def scan(
     if len(distinct_keys) == len(run_keys):
         return Baskets(items, starts, run_keys)
     del run_keys
-    gathered, new_starts = pooled(size, np.uint32), np.zeros(len(distinct_keys) + 2, np.uint32)
+    gathered, new_starts = room_for(size), np.zeros(len(distinct_keys) + 2, np.uint32)
     gather_runs(items, starts, basket_of_run, gathered, new_starts)
     return Baskets(gathered, new_starts[:-1], distinct_keys)
 

@@ -15,7 +15,7 @@ from sqlmine.baskets.dictionary import Encoded
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import Size
-from sqlmine.miners.fpgrowth.loading import TREE_BYTES_PER_LINE, Ranking, build_tree
+from sqlmine.miners.fpgrowth.loading import TREE_BYTES_PER_LINE, build_tree
 from sqlmine.miners.fpgrowth.scanning import CHANGED, Baskets, scan
 from sqlmine.miners.fpgrowth.tree import Tree
 from sqlmine.runtime.arrays import as_numpy
@@ -164,10 +164,10 @@ def cut(
 def shard_of(
     baskets: Baskets, codes: Array, items: range, hashed: bool, threads: int
 ) -> list[Shard]:
-    """Of baskets whose items are ranks. There is none if they are empty."""
+    """Of baskets whose items are ranks from 1. There is none if they are empty."""
     if not len(baskets.items):
         return []
     if baskets.items.max() > items.stop:
         raise SqlmineError(CHANGED)
-    ranking = Ranking(np.arange(1, items.stop + 1), codes[: items.stop], items.stop + 1)
-    return [Shard(build_tree(baskets, ranking, hashed, threads), items)]
+    np.subtract(baskets.items, 1, out=baskets.items)
+    return [Shard(build_tree(baskets, codes[: items.stop], hashed, threads), items)]

@@ -40,7 +40,7 @@ def copy_stack(stack: Stack, depth: int, capacity: int) -> Stack:
         bool(len(stack.trees.hashes)),
         words + capacity * _WORDS_PER_NODE,
     )
-    in_use = (nodes, nodes, nodes, slots, 0, words)
+    in_use = (nodes, nodes, nodes, slots, words, 0, 0)
     for new, old, used in zip(trees, stack.trees, in_use, strict=True):
         new[:used] = old[:used]
     frames = np.empty_like(stack.frames)

@@ -23,6 +23,7 @@ class Limits(NamedTuple):
     longest: int  # an itemset longer than this has too many subsets
     kind: int
     steps_per_vector: int
+    may_narrow: bool  # bit sets, by leaving out the bits of other baskets
     min_count_by_code: Array  # empty unless each code has its own threshold
     excluded_codes: Array  # per code, those that must not join it, or 0; empty if none has any
 

@@ -4,7 +4,7 @@ Items are numbered from 0, the commonest first. In a tree, node 0 is the root, a
 item lie side by side, so the header table holds a range where the paper has a linked list.
 
 As rows, each basket is a path that shares no node: its items lie side by side in `rows`, and a node
-says where they START, and the LENGTH of the part before its own item.
+is only where that row starts.
 
 As bit sets, an item's FIRST is where its words start, which have a bit for each basket.
 """
@@ -15,19 +15,21 @@ import numpy as np
 
 from sqlmine.runtime.arrays import pooled
 from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
-from sqlmine.runtime.kernels.vectors import NUMBERS, copy_numbers
+from sqlmine.runtime.kernels.vectors import NUMBERS, copy_numbers, numbers_before, prefetch
 
-PARENT, ITEM = START, LENGTH = range(2)
+PARENT, ITEM = range(2)
 FIRST, END, SUPPORT, CODE = range(4)
+_ROWS_AHEAD = 24  # are on their way from memory while one is copied
 
 
 class Tree(NamedTuple):
-    nodes: Array  # per node: PARENT and ITEM; or START and LENGTH
+    nodes: Array  # per node: PARENT and ITEM
     counts: Array  # per node; as rows, just enough ones
     hashes: Array  # per node: the sum of its baskets' random numbers; only for closed itemsets
     header: Array  # per item: FIRST and END of its nodes, SUPPORT, CODE
-    rows: Array
     words: Array
+    rows: Array = np.empty(0, np.uint32)
+    row_starts: Array = np.empty(0, np.uint32)  # per node
 
 
 class Paths(NamedTuple):
@@ -45,7 +47,6 @@ def empty_tree(nodes: int, items: int, hashed: bool, words: int = 0) -> Tree:
         pooled(nodes, np.uint32),
         pooled(nodes * hashed, np.uint32),
         np.empty((items, 4), np.int64),
-        np.empty(0, np.uint32),
         pooled(words, np.uint64),
     )
 
@@ -91,31 +92,31 @@ def pattern_base(tree: Tree, slot: int, paths: Array, items: Array) -> int:
 
     Path p is the way up from the item's p-th node, and has that node's count.
     """
-    own_nodes = tree.nodes[tree.header[slot, FIRST] : tree.header[slot, END]]
-    if len(own_nodes) >= len(paths):
+    first, end = tree.header[slot, FIRST], tree.header[slot, END]
+    if end - first >= len(paths):
         return -1
     if len(tree.rows):
-        return _copy_rows(tree.rows, own_nodes, paths, items)
-    return _climb(tree.nodes, own_nodes, paths, items)
+        return _copy_rows(tree.rows, tree.row_starts[first:end], slot, paths, items)
+    return _climb(tree.nodes, tree.nodes[first:end], paths, items)
 
 
 @step
-def _copy_rows(rows: Array, own_nodes: Array, paths: Array, items: Array) -> int:
-    """Whole vectors are copied, and what is too much is written over: most rows need no loop."""
+def _copy_rows(rows: Array, starts: Array, item: int, paths: Array, items: Array) -> int:
+    """Each up to the item. Whole vectors are copied, and what is too much is written over."""
     size = 0
-    for path in range(len(own_nodes)):
-        start, length = signed(own_nodes[path, START]), signed(own_nodes[path, LENGTH])
-        if size + length + NUMBERS >= len(paths):
-            return -1
-        done = 0
-        while True:
-            copy_numbers(rows, start + done, items, size + done)
+    for path in range(len(starts)):
+        ahead = signed(starts[np.uint64(min(path + _ROWS_AHEAD, len(starts) - 1))])
+        prefetch(rows, ahead)
+        prefetch(rows, ahead + NUMBERS - 1)
+        start, copied = signed(starts[path]), NUMBERS
+        while copied == NUMBERS:
+            if size + NUMBERS >= len(paths):
+                return -1
+            copied = numbers_before(rows, start, item)
+            copy_numbers(rows, start, items, size)
             for lane in range(NUMBERS):
-                paths[np.uint64(size + done + lane)] = path
-            done += NUMBERS
-            if done >= length:
-                break
-        size += length
+                paths[np.uint64(size + lane)] = path
+            start, size = start + NUMBERS, size + copied
     return size
 
 

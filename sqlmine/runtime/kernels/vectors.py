@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -34,6 +35,13 @@ def steps_per_vector() -> int:
     if "+avx512vpopcntdq" in features:
         return 1
     return 4 if "+avx2" in features or triple.startswith(("aarch64", "arm64")) else 12
+
+
+@cache
+def extracts_bits() -> bool:
+    """Whether `extract_bits` is one quick instruction here. Elsewhere it must not be called."""
+    _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
+    return "+bmi2" in features and cpu not in ("bdver4", "znver1", "znver2")
 
 
 def _compiled_as(instructions: Callable[..., Any]) -> Callable[[F], F]:
@@ -69,9 +77,9 @@ def _at(builder: Any, array: Any, position: Any, vector: Any) -> Any:
     return builder.bitcast(builder.gep(array, [position]), vector.as_pointer())
 
 
-def _call(builder: Any, name: str, gives: Any, argument: Any) -> Any:
-    type_ = ir.FunctionType(gives, [argument.type])
-    return builder.call(cgutils.get_or_insert_function(builder.module, type_, name), [argument])
+def _call(builder: Any, name: str, gives: Any, *arguments: Any) -> Any:
+    type_ = ir.FunctionType(gives, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, type_, name), arguments)
 
 
 def _both(builder: Any, words: Any, one: Any, other: Any, offset: Any) -> Any:
@@ -97,9 +105,30 @@ def _intersect(
         builder.store(_both(builder, words, one, other, offset), place, align=8)
 
 
+def _extract(builder: Any, word: Any, mask: Any) -> Any:
+    return (
+        _call(builder, "llvm.x86.bmi.pext.64", word.type, word, mask) if extracts_bits() else word
+    )
+
+
 def _copy(builder: Any, source: Any, start: Any, target: Any, at: Any) -> None:
     numbers = builder.load(_at(builder, source, start, _OF_NUMBERS), align=4)
     builder.store(numbers, _at(builder, target, at, _OF_NUMBERS), align=4)
+
+
+def _before(builder: Any, array: Any, start: Any, number: Any) -> Any:
+    lane, zeros = _OF_NUMBERS.element, _OF_NUMBERS(None)
+    in_first_lane = builder.insert_element(zeros, builder.trunc(number, lane), lane(0))
+    wanted = builder.shuffle_vector(in_first_lane, zeros, zeros)
+    numbers = builder.load(_at(builder, array, start, _OF_NUMBERS), align=4)
+    matches = builder.bitcast(builder.icmp_unsigned("==", numbers, wanted), ir.IntType(NUMBERS))
+    return builder.zext(builder.cttz(matches, cgutils.false_bit), number.type)
+
+
+def _prefetch(builder: Any, array: Any, position: Any) -> None:
+    address = builder.bitcast(builder.gep(array, [position]), cgutils.voidptr_t)
+    to_read, into_every_cache, as_data = map(cgutils.int32_t, (0, 3, 1))
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, into_every_cache, as_data)
 
 
 @_compiled_as(lambda builder, word: builder.ctpop(word))
@@ -119,7 +148,27 @@ def intersect(words: Array, one: int, other: int, width: int, target: Array, at:
     target[at : at + width] = words[one : one + width] & words[other : other + width]
 
 
+@_compiled_as(_extract)
+def extract_bits(word: int, mask: int) -> int:
+    """The word's bits where the mask has ones, side by side, as a signed number."""
+    places = [place for place in range(64) if int(mask) >> place & 1]
+    bits = sum((int(word) >> place & 1) << at for at, place in enumerate(places))
+    return int(np.uint64(bits).view(np.int64))
+
+
 @_compiled_as(_copy)
 def copy_numbers(source: Array, start: int, target: Array, at: int) -> None:
     """Always NUMBERS of them, for which both arrays must have room."""
-    target[at : at + NUMBERS] = source[start : start + NUMBERS]
+    numbers = source[start : start + NUMBERS]
+    target[at : at + len(numbers)] = numbers
+
+
+@_compiled_as(_before)
+def numbers_before(array: Array, start: int, number: int) -> int:
+    """Of the NUMBERS from `start` on, how many come before the first that is this number."""
+    return [*array[start : start + NUMBERS], number].index(number)
+
+
+@_compiled_as(_prefetch)
+def prefetch(array: Array, position: int) -> None:
+    """Start to load what will soon be read."""
