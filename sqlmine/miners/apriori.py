@@ -242,8 +242,14 @@ class _WatchedLevels(_Levels):
         return bool(totals["candidates"])
 
     def _raise_threshold(self, keep: int) -> None:
-        levels = [self._weighed(size) for size in range(1, len(self._levels))]
-        for last in self._work.rows("miners/apriori/last_kept", levels=levels, keep=keep):
+        """To above the count of the keep-th commonest itemset of two items or more."""
+        # One of the itemsets that a single item stands for is that item alone.
+        weighed = union_all(
+            f"select count, itemsets - {int(size == 1)} as weight from {self._weighed(size)} as own"
+            for size in range(1, len(self._levels))
+        )
+        found = self._work.rows("miners/kth_count", weighed=weighed, k=keep)
+        for last in (row for row in found if row["reaching"] >= keep):
             self.goal = self.goal._replace(min_count=last["count"] + 1)
             self._min_count, self.found = self.goal.min_count, keep
             frequent = f"select * from {self._levels[-1]} where count >= {self._min_count}"

@@ -1,12 +1,11 @@
 """The steps from itemsets to rules, for runs, rounds of top_k, derived results and scripts."""
 
 from dataclasses import replace
-from functools import partial
 
 from sqlmine.arguments.features import Features
 from sqlmine.arguments.settings import Settings
 from sqlmine.engines.quoting import Number, union_all
-from sqlmine.engines.workspace import Steps, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.features.constraints import side_codes
 from sqlmine.features.segments import with_new_thresholds
 from sqlmine.pipeline.tallies import Tallies
@@ -50,9 +49,10 @@ def to_rules(
 def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
     """Cut to the k commonest rules or itemsets, and raise min_count to the count they reach."""
     found, features, has_rules, last = chosen.found, chosen.found.features, bool(chosen.rules), None
+    commoner = 0  # so many of the chosen are not in `top`
     if has_rules:
-        top = work.store_select("top_rules", _commonest_rules(work, str(chosen.rules), k, features))
-        chosen = replace(chosen, rules=top.name)
+        rules, top, commoner = _commonest_rules(work, str(chosen.rules), k, features)
+        chosen = replace(chosen, rules=rules)
     else:
         top = work.store(
             "pipeline/top_k/top_itemsets", itemsets=chosen.itemsets, k=k, features=features
@@ -64,7 +64,9 @@ def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
         )
         found = with_new_thresholds(work, found, found.segments, counts)
     else:
-        last = work.row("pipeline/top_k/last_chosen", chosen=top, rules=has_rules)
+        last = work.row(
+            "pipeline/top_k/last_chosen", chosen=top, rules=has_rules, commoner=commoner
+        )
         found = found._replace(min_count=last["count"]) if last["chosen"] == k else found
     return replace(
         chosen,
@@ -78,14 +80,23 @@ def _keep_commonest(work: Workspace, chosen: Selection, k: int) -> Selection:
     )
 
 
-def _commonest_rules(work: Workspace, rules: str, k: int, features: Features) -> str:
-    """Of many, only those that tie at the last count are sorted."""
-    first = partial(work.engine.render, "pipeline/top_k/top_rules", features=features)
-    if features.by or k < _SLOW_TO_SORT:
-        return first(rules=rules, k=k)
-    every = f"select * from {rules} as rules"
-    for last in work.rows("pipeline/top_k/kth_count", rules=rules, k=k):
-        tied = first(rules=f"({every} where count = {last['count']})", k=k - int(last["commoner"]))
-        both = union_all([f"{every} where count > {last['count']}", tied])
-        return f"select * from {both} as rules"
-    return every
+def _commonest_rules(
+    work: Workspace, rules: str, k: int, features: Features
+) -> tuple[str, Table, int]:
+    """Those rules, a table of the last of them, and how many come before that table's.
+
+    Of many, only those that tie at the last count are sorted and copied.
+    """
+    last = []
+    if not features.by and k >= _SLOW_TO_SORT:
+        weighed = f"(select count, 1 as weight from {rules} as rules)"
+        last = work.rows("miners/kth_count", weighed=weighed, k=k)
+    if not last:
+        top = work.store("pipeline/top_k/top_rules", rules=rules, k=k, features=features)
+        return top.name, top, 0
+    count, commoner = last[0]["count"], int(last[0]["commoner"])
+    above, tied = (f"select * from {rules} as rules where count {is_} {count}" for is_ in ">=")
+    top = work.store(
+        "pipeline/top_k/top_rules", rules=f"({tied})", k=k - commoner, features=features
+    )
+    return union_all([above, f"select * from {top}"]), top, commoner

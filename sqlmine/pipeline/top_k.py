@@ -14,11 +14,13 @@ _FIRST_ROUND = 3000  # itemsets at most: on dense data each gives dozens of rule
 _SMALL_ITEMSETS = 3  # those of up to so many items give only a few rules each
 _MANY_TIES = 4000
 _MARGIN = 1.5  # a round aims at so many times the itemsets that seem to be needed
+_MANY_RULES = 10_000  # for fewer, the statements take longer than the rules
+_SPARE_RULES = 1.25
 _LEAST_GROWTH, _MOST_GROWTH = 2, 16  # from one round to the next
 
 
 def top_k(search: Search) -> Selection:
-    work, settings, effort = search.work, search.settings, Effort.allowed_by(search.settings)
+    settings, effort = search.settings, Effort.allowed_by(search.settings)
     k = settings.top_k
     assert k
     keep = 2 * k
@@ -35,14 +37,13 @@ def top_k(search: Search) -> Selection:
                     break
                 chosen = _through_ties(search, above, effort)
             else:
-                chosen = _within_effort(search, found, effort)
+                likely = above and _likely_enough(search, found, above.min_count, so_far, effort)
+                chosen = likely or _within_effort(search, found, effort)
             so_far = chosen.last["chosen"] if chosen.last else 0
             if so_far == k or chosen.found.min_count <= search.floor:
                 return chosen
             above = chosen.found
-            work.drop(
-                *{table.name for table in chosen.tables} - {above.table.name, above.dictionary.name}
-            )
+            _drop_all_but_itemsets(search, chosen)
             if keep >= effort.itemsets or above.min_count > found.min_count:
                 break
             growth = min(max(_MARGIN * k / (so_far + 1), _LEAST_GROWTH), _MOST_GROWTH)
@@ -52,6 +53,34 @@ def top_k(search: Search) -> Selection:
     if above and effort.itemsets == settings.max_results:
         raise search.goal(above.min_count - 1).refusal()
     raise gave_up(settings, search.route.census, so_far, above.min_count if above else None)
+
+
+def _likely_enough(
+    search: Search, found: Itemsets, earlier_count: int, earlier_rules: int, effort: Effort
+) -> Selection | None:
+    """The k rules from only the commonest itemsets, if those prove enough. A round overshoots.
+
+    They are expected to give the same share of their possible rules as the earlier round's did.
+    """
+    work, k = search.work, search.settings.top_k
+    if not (k and search.settings.rules and earlier_rules and k >= _MANY_RULES):
+        return None
+    possible = {row["count"]: row["rules"] for row in work.rows("pipeline/histogram", found=found)}
+    earlier = max((rules for count, rules in possible.items() if count >= earlier_count), default=0)
+    needed = _SPARE_RULES * k * earlier / earlier_rules
+    enough = [count for count, rules in possible.items() if needed <= rules <= effort.rules]
+    if not enough or max(enough) == min(possible):
+        return None
+    chosen = search.rules_from(found._replace(min_count=max(enough)), effort.rules)
+    if chosen.last and chosen.last["chosen"] == k:
+        return chosen
+    _drop_all_but_itemsets(search, chosen)
+    return None
+
+
+def _drop_all_but_itemsets(search: Search, chosen: Selection) -> None:
+    needed = {chosen.found.table.name, chosen.found.dictionary.name}
+    search.work.drop(*{table.name for table in chosen.tables} - needed)
 
 
 def _within_effort(search: Search, found: Itemsets, effort: Effort) -> Selection:
