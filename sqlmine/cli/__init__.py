@@ -10,4 +10,7 @@ __all__ = ["main", "run"]
 def run() -> None:
     # The imports live until the exit, and scanning them for garbage is a tenth of a small job.
     gc.freeze()
-    main(prog_name="sqlmine")
+    try:
+        main(prog_name="sqlmine")
+    finally:
+        gc.freeze()  # also those that came later, such as Numba, before Python's last collection

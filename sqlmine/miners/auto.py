@@ -13,9 +13,9 @@ from sqlmine.runtime.kernels.cache_files import is_cached
 
 _SOURCES = Path(__file__).parent / "fpgrowth"
 # Costs in the unit of Apriori's forecast, so that they hold on slower and faster machines alike.
-_LOAD_COST = 1.3e6
+_LOAD_COST = 0.8e6
 _COMPILE_COST = 20e6
-_LINE_COST = 0.05
+_LINE_COST = 0.7  # of numbering a line in SQL, which FP-Growth is spared if it runs from the start
 _UNITS_PER_SECOND = 4e6
 _SMALL_JOB_ROWS = 50_000
 

@@ -7,7 +7,7 @@ from sqlmine.baskets.holders.in_sql import HoldersInSql
 from sqlmine.engines.workspace import Table, Workspace
 
 LEAST_LINES = 50_000  # for fewer, SQL is done before the kernels are loaded
-_LEAST_LINES_TO_IMPORT_NUMBA = 1_000_000
+_LEAST_LINES_TO_IMPORT_NUMBA = 500_000
 # Twice what a line or a member takes, to leave DuckDB room. Threads and sums add to it.
 _BYTES_PER_ROW, _BYTES_PER_THREAD, _BYTES_PER_SUM = 80, 8, 64
 

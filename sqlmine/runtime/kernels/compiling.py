@@ -9,6 +9,7 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numpy.typing import NDArray
 
@@ -34,7 +35,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self._files = KernelFiles(Path(self.cache_path), sources, function.__name__)
 
     def load_overload(self, signature: object, context: Any) -> Any:
-        context.refresh()
+        # Numba's own refreshes the context first. That imports all it could compile, and SciPy,
+        # which takes ten times as long as loading the code. Only its runtime may be linked to.
+        rtsys.initialize(context)
         saved = self._files.load(_key(signature, context.codegen()))
         return None if saved is None else CompileResult._rebuild(context, *saved)
 
