@@ -1,5 +1,6 @@
 -- One row per rule, with its two sides as items, as text and as codes, and with its three counts.
 {% from 'macros/measures.sql' import lift %}
+{% from 'rules/macros.sql' import listed_rules %}
 {# `decoded` looks up the item of each code, and its label if there is one. #}
 {% set arrays = {'items': 'item', 'labels': 'label'} if features.label else {'items': 'item'} %}
 {% set shown = 'labels' if features.label else 'items' %}
@@ -31,9 +32,7 @@ rules as (
 {% endfor %}
 {% if listed %}
         -- Each antecedent lists its rules, whose consequents are one code each.
-        {{ explode('rule_codes') }} as consequent,
-        cast({{ explode('rule_counts') }} as bigint) as count,
-        cast({{ length('codes') }} + 1 as integer) as size,
+        {{ listed_rules('consequent') | indent(8) }},
         1 as consequent_size,
         {{ explode('simpler') if has_simpler_confidence else unknown }} as known_simpler_confidence
     from antecedents

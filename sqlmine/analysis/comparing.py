@@ -14,7 +14,6 @@ from sqlmine.analysis.significance import log_p_values
 from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError, listing
-from sqlmine.features import customers
 from sqlmine.results.contents import Contents
 from sqlmine.runtime.arrays import as_arrow, numbers
 from sqlmine.runtime.messages import message
@@ -72,7 +71,9 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     codes = same.codes(f"(select * from {items} where code = shared_code)")
     segments = {row["segment"]: row for row in sql.rows(f"select * from {same.segments}")}
     in_source = [segments[segment]["other_segment"] for segment in (a, b)]
-    lines = [same.coded(f"(select * from {codes} where segment = {n})") for n in in_source]
+    lines = [
+        same.baskets.coded(work, f"(select * from {codes} where segment = {n})") for n in in_source
+    ]
     work.progress.show("Counting the rules in both segments")
     holders = holders_of(work, members, max(lines, key=lambda some: some.rows))
     in_a, in_b = (
@@ -91,8 +92,7 @@ def compare(same: Reread, a: int, b: int) -> Answer:
     both = work.store("analysis/compare/side_by_side", a=in_a, b=in_b, unsold=unsold)
     by_customer = None
     if same.result.features.customer:
-        groups = customers.by_customer(work, same.baskets)
-        by_customer = [holders.counts_by_group(some, groups) for some in lines]
+        by_customer = [holders.counts_by_group(some, same.baskets.owners) for some in lines]
     both = work.store("analysis/compare/repeats", rules=both, by_customer=by_customer)
     tables = f"select distinct {', '.join(_COUNTS)}, repeats from {both}"
     tests = work.transform("tests", tables, Function(_test, _TESTS))

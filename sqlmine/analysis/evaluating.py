@@ -16,7 +16,7 @@ _MINED = ["mined_support", "mined_confidence", "mined_lift"]
 def evaluate(other: Reread) -> Answer:
     work, result, sql = other.work, other.result, other.work.engine
     rules, features = result.parts.rules, result.features
-    lines = other.coded(other.codes())
+    lines = other.baskets.coded(other.work, other.codes())
     work.progress.show("Counting the rules")
     used = sql.subquery(
         "analysis/itemsets_of_rules",

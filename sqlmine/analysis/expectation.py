@@ -55,7 +55,7 @@ class BasketSizes:
             dictionary=self._dictionary,
             members=listed,
         )
-        return holders_of(work, listed, lines).counts_by_group(lines, self._sizes.name)
+        return holders_of(work, listed, lines).counts_by_group(lines, self._sizes)
 
     def chances(self, counts: Table, rules: Table | str) -> Table:
         """A row (id, others, chance) for each consequent of the rules, and size of a basket."""

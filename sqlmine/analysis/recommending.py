@@ -23,7 +23,7 @@ def is_one_basket(source: object) -> bool:
 def recommend(other: Reread, n: int, min_lift: float, fill: bool) -> Answer:
     if other.result.summary["target"]:  # it is what is asked for
         other.leave_out(other.result.summary["consequent"])
-    offering = Offering(other, other.coded(other.codes()), n)
+    offering = Offering(other, other.baskets.coded(other.work, other.codes()), n)
     offers = offering.offers(min_lift)
     best = offering.by_rules(offers)
     keys, names = other.named(other.baskets.keys)

@@ -161,11 +161,6 @@ class Reread:
         """Before any basket is counted."""
         self.lines = without_excluded(self.work, self.lines, Settings(exclude=items))
 
-    def coded(self, codes: str | Table) -> Table:
-        """A table of (basket, code)."""
-        pairs = self.baskets.pairs(self.work, codes, "code")
-        return self.work.store_copy("coded", pairs)
-
     def named(self, keys: Table | None) -> tuple[str, dict[str, str]]:
         """A table of keys with its segments' values, and the names to show those columns under."""
         features, basket = self.result.features, self.lines.reading.basket_columns

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlmine.baskets.census import Census, Extent
 from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.sources.lines import Lines
+from sqlmine.sources.marks import MISSING
 
 _MOST_NUMBERS_PER_BASKET = 2  # keys with more gaps than that are numbered anew
 
@@ -17,6 +18,7 @@ class Baskets:
     relation: str  # basket (a number), item; an item may repeat in a basket
     item_rows: Table  # item, lines
     keys: Table | None  # the basket's keys and number, where that is not its key
+    owners: Table | None  # with `customer`: basket, customer, group_id
 
     def pairs(self, work: Steps, dictionary: Table | str, number: str) -> str:
         """A relation of basket, and of the dictionary's column `number`: code or rank."""
@@ -27,6 +29,10 @@ class Baskets:
             number=number,
             segmented=bool(self.lines.segments),
         )
+
+    def coded(self, work: Steps, dictionary: Table | str) -> Table:
+        """A table of basket and code."""
+        return work.store_copy("coded", self.pairs(work, dictionary, "code"))
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,10 @@ def number_baskets(work: Steps, lines: Lines, own_numbers: Extent | None = None)
     """With `own_numbers`, the keys in that extent serve as the numbers, which saves a join."""
     keys = None if own_numbers else work.store("baskets/keys", lines=lines, numbered=True)
     relation = work.engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=own_numbers)
-    return Baskets(lines, relation, work.store("baskets/item_rows", lines=lines), keys)
+    owners = None
+    if "customer" in lines.details:
+        owners = work.store("baskets/owners", lines=relation, missing=("", *MISSING))
+    return Baskets(lines, relation, work.store("baskets/item_rows", lines=lines), keys, owners)
 
 
 def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> CountedBaskets:
@@ -60,7 +69,9 @@ def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> CountedBaske
     is_text = lines.item.kind in ("text", "enum")
     variants = work.rows("baskets/case_variants", item_rows=items) if is_text else []
     census = Census(extent.rows, sizes, distinct, variants)
-    return CountedBaskets(lines, baskets.relation, baskets.item_rows, baskets.keys, census, span)
+    return CountedBaskets(
+        lines, baskets.relation, baskets.item_rows, baskets.keys, baskets.owners, census, span
+    )
 
 
 def _sizes(work: Workspace, keys: str) -> dict[int, int]:

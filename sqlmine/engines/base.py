@@ -45,6 +45,18 @@ class Schema(NamedTuple):
     writable: bool
 
 
+class Publication(NamedTuple):
+    """The objects of a stored result, by name."""
+
+    tables: Mapping[str, str]  # the SELECT of each
+    views: Mapping[str, str]
+    indexed: Mapping[str, str]  # for some tables, the column by which rows will be looked up
+    uncompressed: Mapping[str, str]  # for some tables, a column of text that is slow to compress
+
+    def renamed(self, new_name: Callable[[str], str]) -> "Publication":
+        return Publication(*({new_name(name): sql for name, sql in some.items()} for some in self))
+
+
 class Resources(NamedTuple):
     threads: int
     memory: int
@@ -233,24 +245,12 @@ class Engine(Dialect, Reader):
         """A block whose changes to a stored result happen all or none, and one run at a time."""
 
     @abstractmethod
-    def publish(
-        self,
-        schema: Schema,
-        tables: Mapping[str, str],
-        views: Mapping[str, str],
-        indexes: Mapping[str, str],
-    ) -> None:
-        """Create or replace these tables and views, and mark them as ours.
-
-        `indexes` names a column of some tables, by which their rows will be looked up.
-        """
+    def publish(self, schema: Schema, result: Publication) -> None:
+        """Create or replace these tables and views, and mark them as ours."""
 
     def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
         for name, kind in kinds.items():
             self.rows(f"drop {kind} {self.qualified(schema, name)}")
-
-    def _by_full_name(self, schema: Schema, selects: Mapping[str, str]) -> dict[str, str]:
-        return {self.qualified(schema, name): select for name, select in selects.items()}
 
     @abstractmethod
     def resources(self) -> Resources:

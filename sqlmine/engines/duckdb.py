@@ -1,8 +1,9 @@
 """DuckDB as an engine."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Self
 
 import duckdb
@@ -16,6 +17,7 @@ from sqlmine.engines.base import (
     Engine,
     Kind,
     Objects,
+    Publication,
     Resources,
     Row,
     Schema,
@@ -221,17 +223,9 @@ class DuckDB(Engine):
         found = self.rows("select path from duckdb_databases() where path is not null")
         return [row["path"] for row in found]
 
-    def publish(
-        self,
-        schema: Schema,
-        tables: Mapping[str, str],
-        views: Mapping[str, str],
-        indexes: Mapping[str, str],
-    ) -> None:
-        tables, views = self._by_full_name(schema, tables), self._by_full_name(schema, views)
-        with_text = [name for name in tables if name.endswith('_rules_sqlmine"')]
-        parts = {"tables": tables, "views": views, "with_text": with_text}
-        self.rows(self.render("engines/duckdb/publish", **parts, comment=OWNED))
+    def publish(self, schema: Schema, result: Publication) -> None:
+        result = result.renamed(partial(self.qualified, schema))
+        self.rows(self.render("engines/duckdb/publish", result=result, comment=OWNED))
 
     @contextmanager
     def changing(self, schema: Schema, prefix: str) -> Iterator[None]:

@@ -29,6 +29,7 @@ from sqlmine.engines.base import (
     Function,
     Kind,
     Objects,
+    Publication,
     Resources,
     Row,
     Schema,
@@ -217,13 +218,8 @@ class Spark(Engine):
     def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
         yield
 
-    def publish(
-        self,
-        schema: Schema,
-        tables: Mapping[str, str],
-        views: Mapping[str, str],
-        indexes: Mapping[str, str],
-    ) -> None:
+    def publish(self, schema: Schema, result: Publication) -> None:
+        tables, views = result.tables, result.views
         objects = self._objects_like(schema, [*tables, *views])
         of_run = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
         after = {name: f"select * from {self.qualified(schema, of_run[name])}" for name in tables}

@@ -103,8 +103,7 @@ def recounted(work: Workspace, found: Itemsets, baskets: Baskets, settings: Sett
     itemsets = work.engine.subquery("rules/kept_itemsets", found=found, max_size=None, sides=sides)
     with work.step() as keep:
         others = work.store("features/constraints/not_kept", itemsets=itemsets)
-        pairs = baskets.pairs(work, found.dictionary, "code")
-        lines = work.store_copy("coded", pairs)
+        lines = baskets.coded(work, found.dictionary)
         counts = holders_of(work, members_of(work, others.name), lines).counts(lines)
         keep.append(
             work.store(

@@ -3,17 +3,9 @@
 from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets, CountedBaskets
 from sqlmine.engines.workspace import Table, Workspace
-from sqlmine.sources.marks import MISSING
 
 # A customer with more baskets than both of these is likelier a placeholder than a person.
 _LARGE_SHARE, _LARGE_COUNT = 0.2, 100
-
-
-def by_customer(work: Workspace, baskets: Baskets) -> str:
-    """A row (basket, customer, group_id) for each basket."""
-    return work.engine.subquery(
-        "features/customers/owners", lines=baskets.relation, missing=("", *MISSING)
-    )
 
 
 def note_largest_customer(work: Workspace, baskets: CountedBaskets) -> list[str]:
@@ -21,9 +13,7 @@ def note_largest_customer(work: Workspace, baskets: CountedBaskets) -> list[str]
     return [
         f"The customer {row['customer']!r} has {row['baskets']:,} of the baskets, which count as "
         "one shopper's. If it stands for guests, make it NULL."
-        for row in work.rows(
-            "features/customers/largest", owners=by_customer(work, baskets), least=least
-        )
+        for row in work.rows("features/customers/largest", owners=baskets.owners, least=least)
     ]
 
 
@@ -31,8 +21,7 @@ def count_customers(work: Workspace, itemsets: str, dictionary: Table, baskets: 
     """A row for each of these itemsets (id, codes), with `Features.customer_columns`."""
     work.progress.show("Counting customers")
     with work.step() as keep:
-        groups = by_customer(work, baskets)
-        lines = work.store_copy("coded", baskets.pairs(work, dictionary, "code"))
+        lines = baskets.coded(work, dictionary)
         holders = holders_of(work, members_of(work, itemsets), lines)
-        keep.append(holders.counts_by_group(lines, groups, "features/customers/spread"))
+        keep.append(holders.counts_by_group(lines, baskets.owners, "features/customers/spread"))
     return keep[0]

@@ -91,7 +91,10 @@ class Route(ABC):
         """How many lines the rank-th commonest item has; 0 if there are fewer items."""
 
     def distinct_lines(self, lines: Lines) -> Lines:
-        """The route's lines, with no repeats and any keys if that costs no more than a copy."""
+        """The same baskets, each item once, if the route can give that for the cost of a copy.
+
+        Their keys may then be other than the source's. Otherwise the lines come back as they are.
+        """
         return lines
 
     @abstractmethod

@@ -65,7 +65,7 @@ def write_script(sql: Dialect, source: str, reading: Reading, settings: Settings
     copy = copy_unseen(script, source, reading)
     chosen, summary = _mine(script, copy, source, reading, settings)
     parts, _ = with_improvement(script, chosen, parts_of(script, chosen, summary))
-    tables, views = SCRIPTED.definitions(sql, qualifiers, prefix, parts._asdict(), reading.features)
+    result = SCRIPTED.definitions(sql, qualifiers, prefix, parts._asdict(), reading.features)
 
     def qualified(name: str) -> str:
         return sql.identifier(*qualifiers, name)
@@ -78,8 +78,7 @@ def write_script(sql: Dialect, source: str, reading: Reading, settings: Settings
         prefix=prefix,
         qualifiers=qualifiers,
         schema=qualifiers[-1] if qualifiers else None,
-        tables={qualified(name): select for name, select in tables.items()},
-        views={qualified(name): select for name, select in views.items()},
+        result=result.renamed(qualified),
         view_columns={qualified(view_name(prefix, view)): BY_VIEW[view] for view in RESULT.views},
         highlights=qualified(view_name(prefix, "highlights")),
         picks=qualified(table_name(prefix, "picks")),

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import NamedTuple, Self
 
 from sqlmine.arguments.features import Features
-from sqlmine.engines.base import OWNED, Engine, Schema
+from sqlmine.engines.base import OWNED, Engine, Publication, Schema
 from sqlmine.engines.dialect import Dialect
 from sqlmine.engines.quoting import split_name
 from sqlmine.errors import SqlmineError, UsageError
@@ -31,6 +31,7 @@ class Layout(NamedTuple):
     views: tuple[str, ...]
     is_filled: str  # a condition on the last table's rows: some source with items went into it
     indexed: tuple[tuple[str, str], ...] = ()  # a table, and the column that finds its rows
+    uncompressed: tuple[tuple[str, str], ...] = ()  # a table, and its column of long text
 
     def names(self, prefix: str) -> list[str]:
         """The views, and then the tables that they read."""
@@ -44,15 +45,16 @@ class Layout(NamedTuple):
         prefix: str,
         parts: Mapping[str, str],
         features: Features,
-    ) -> tuple[dict[str, str], dict[str, str]]:
-        """The SELECT of each table, and of each view."""
+    ) -> Publication:
         tables = {part: sql.name_in_view(qualifiers, table_name(prefix, part)) for part in parts}
-        return (
+        return Publication(
             {table_name(prefix, part): f"select * from {parts[part]} as part" for part in parts},
             {
                 view_name(prefix, view): view_select(sql, view, tables, features)
                 for view in self.views
             },
+            {table_name(prefix, part): column for part, column in self.indexed},
+            {table_name(prefix, part): column for part, column in self.uncompressed},
         )
 
 
@@ -91,6 +93,7 @@ SCRIPTED = Layout(
     parts=("items", "itemsets", "rules", "run"),
     views=("itemsets", "rules", "measures", "summary"),
     is_filled="distinct_items > 0",
+    uncompressed=(("rules", "rule"),),
 )
 RESULT = SCRIPTED._replace(parts=("picks", *SCRIPTED.parts), views=(*SCRIPTED.views, "highlights"))
 RELATED = Layout(("related",), ("related",), is_filled="true", indexed=(("related", "item"),))
@@ -144,13 +147,12 @@ class StoredResult:
 
     def publish(self, parts: Mapping[str, str], features: Features, has_items: bool) -> None:
         engine, schema = self.engine, self.schema
-        tables, views = self.layout.definitions(engine, schema[:2], self.prefix, parts, features)
+        result = self.layout.definitions(engine, schema[:2], self.prefix, parts, features)
         with engine.changing(schema, self.prefix):
             self._check_free()
             if not has_items and self._is_filled():
                 raise SqlmineError(EMPTY_SOURCE)
-            indexes = {table_name(self.prefix, part): by for part, by in self.layout.indexed}
-            engine.publish(schema, tables, views, indexes)
+            engine.publish(schema, result)
 
     def _is_filled(self) -> bool:
         part = self.layout.parts[-1]

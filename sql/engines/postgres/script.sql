@@ -21,5 +21,5 @@ analyze {{ name }};
 {% endblock %}
 
 {% block publish %}
-{% with existing=[], unchecked=true %}{% include 'engines/postgres/publish.sql' %}{% endwith %}
+{% with tables=result.tables, views=result.views, existing=[], unchecked=true %}{% include 'engines/postgres/publish.sql' %}{% endwith %}
 {% endblock %}

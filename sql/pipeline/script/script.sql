@@ -25,7 +25,7 @@ where {{ contains(names | map('lower') | list | literal, 'lower(name)') }}
 {% block make_sure_of_run %}
 create table if not exists {{ run }} as
 select * from (
-{{ tables[run] }}
+{{ result.tables[run] }}
 ) as run limit 0;
 {% endblock %}
 -- Stop if an empty source would replace a result that has something in it.

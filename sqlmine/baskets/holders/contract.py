@@ -15,7 +15,7 @@ class Holders(ABC):
         """A row (id, count) for each itemset."""
 
     @abstractmethod
-    def counts_by_group(self, lines: Table, groups: str | None, then: str | None = None) -> Table:
+    def counts_by_group(self, lines: Table, groups: Table | None, then: str | None = None) -> Table:
         """A row (id, group_id, count) for each itemset and group of baskets.
 
         `groups` has a row (basket, group_id) for each basket. Without it, each is its own group.

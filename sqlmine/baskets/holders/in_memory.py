@@ -37,7 +37,7 @@ class HoldersInMemory(Holders):
         counts = self._search(self._fetch(lines)).counts()
         return self._held({"count": as_arrow(counts)}, counts)
 
-    def counts_by_group(self, lines: Table, groups: str | None, then: str | None = None) -> Table:
+    def counts_by_group(self, lines: Table, groups: Table | None, then: str | None = None) -> Table:
         work, fetched = self._work, self._fetch(lines)
         baskets = numbers(fetched, "basket")
         group_ids: Array = np.arange(baskets.max(initial=0) + 1)

@@ -29,7 +29,7 @@ class HoldersInSql(Holders):
     def counts(self, lines: Table) -> Table:
         return self._walk(lines.name, partial(self._work.engine.render, "baskets/holders/counts"))
 
-    def counts_by_group(self, lines: Table, groups: str | None, then: str | None = None) -> Table:
+    def counts_by_group(self, lines: Table, groups: Table | None, then: str | None = None) -> Table:
         sql, grouped = self._work.engine, lines.name
         baskets = groups and self._work.store("baskets/holders/grouped_baskets", baskets=groups)
         if baskets:

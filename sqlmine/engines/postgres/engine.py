@@ -4,7 +4,7 @@ Every statement runs in a transaction of its own, or in a savepoint of the calle
 loses nothing, and the connection is left as idle as it was found.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
 from typing import Any, cast
@@ -21,6 +21,7 @@ from sqlmine.engines.base import (
     Consumer,
     Engine,
     Objects,
+    Publication,
     Resources,
     Row,
     Schema,
@@ -330,14 +331,8 @@ class Postgres(Engine):
             yield
         self._has_changed_result = True
 
-    def publish(
-        self,
-        schema: Schema,
-        tables: Mapping[str, str],
-        views: Mapping[str, str],
-        indexes: Mapping[str, str],
-    ) -> None:
-        publish(self, schema, tables, views, indexes)
+    def publish(self, schema: Schema, result: Publication) -> None:
+        publish(self, schema, result)
 
     def resources(self) -> Resources:
         local = DuckDB.private()  # it knows this machine's limits, a container's too

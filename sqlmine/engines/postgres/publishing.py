@@ -1,19 +1,13 @@
 """Stores a result in PostgreSQL. What can be changed in place is, as users' views depend on it."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
-from sqlmine.engines.base import OWNED, Column, Engine, Row, Schema
+from sqlmine.engines.base import OWNED, Column, Engine, Publication, Row, Schema
 from sqlmine.engines.postgres.failures import NotHere
 
 
-def publish(
-    engine: Engine,
-    schema: Schema,
-    tables: Mapping[str, str],
-    views: Mapping[str, str],
-    indexes: Mapping[str, str],
-) -> None:
+def publish(engine: Engine, schema: Schema, result: Publication) -> None:
+    tables, views = result.tables, result.views
     objects = engine.objects(schema)
     full = {name: engine.qualified(schema, name) for name in (*views, *tables)}
     before = {name: engine.columns(f"table {full[name]}") for name in full if name in objects}
@@ -49,7 +43,7 @@ def publish(
         if before.get(name) != columns:
             engine.rows(f"create or replace view {full[name]} as\n{select}")
             engine.rows(f"comment on view {full[name]} is {engine.literal(OWNED)}")
-    for name, indexed in indexes.items():
+    for name, indexed in result.indexed.items():
         _ensure_index(engine, full[name], next(c for c in after[name] if c.name == indexed))
     for grant in grants:
         with suppress(NotHere):  # its column is gone
