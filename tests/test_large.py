@@ -1,5 +1,7 @@
 """The ways of mining more than memory holds, forced on small data."""
 
+import re
+
 import numpy as np
 import oracle
 import pytest
@@ -16,14 +18,16 @@ SHARES = np.linspace(0.7, 0.05, 9)
 BASKETS = [np.flatnonzero(RNG.random(9) < SHARES).tolist() * 2 for _ in range(6000)]
 
 
-@pytest.fixture
-def mine(con, monkeypatch, capsys):
+@pytest.fixture(params=["basket", "basket * 1000"], ids=["keys close together", "scattered keys"])
+def mine(con, monkeypatch, capsys, request):
     """Mines with room for a third of the lines, and gives the result and the steps it took."""
     monkeypatch.setattr(shards, "_MAX_LINES", 20_000)
     monkeypatch.setattr(dictionary_route, "_APRIORI_BYTES_PER_LINE", 10**9 // 20_000)
 
     def mine(baskets, **arguments):
         create_lines(con, baskets)
+        keys = f"select {request.param} as basket, item from lines order by hash(item % 2), basket"
+        con.execute(f"create or replace table lines as {keys}")
         result = sqlmine.mine("lines", con, **LONG, memory_limit="1GB", progress=True, **arguments)
         return result, capsys.readouterr().err
 
@@ -45,7 +49,9 @@ def test_parts_are_read_in_one_scan_where_the_disk_has_room(
     monkeypatch.setattr(dealing, "_FREE_BYTES_PER_LINE", bytes_per_line)
     with caplog.at_level("DEBUG", "sqlmine.sql"):
         result, _ = mine(BASKETS, min_count=400, algorithm="fpgrowth")
-    assert caplog.text.count("One row per line that FP-Growth needs") == scans
+    assert (
+        len(re.findall("One row per line (that FP-Growth needs|of a source)", caplog.text)) == scans
+    )
     assert found(result) == oracle.mine(BASKETS, min_count=400)
 
 
@@ -54,6 +60,12 @@ def test_parts_that_differ_are_given_up_rather_than_trusted(mine, algorithm):
     result, steps = mine(baskets, min_count=400, algorithm=algorithm)
     assert "Part 3 of 3" in steps
     assert found(result) == oracle.mine(baskets, min_count=400)
+
+
+def test_keys_that_nearly_all_fall_in_one_part(mine):
+    spaced = [basket for some in BASKETS for basket in (some or [0], [], [])]
+    result, _ = mine(spaced, min_count=400, rules=False, algorithm="fpgrowth")
+    assert itemsets_of(result) == oracle.mine(spaced, min_count=400)[0]
 
 
 def test_max_results_is_exact_across_parts(mine, algorithm):

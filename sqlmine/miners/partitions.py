@@ -17,7 +17,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import TooManyResults
 from sqlmine.miners.contract import Goal, Mined, Size
 
-# Only Apriori ever gives None: it has then given way to FP-Growth.
+# A miner that gives None has given way to another.
 Outcome = TypeVar("Outcome", Mined, Mined | None)
 PartsMiner = Callable[[int, Goal], Outcome]  # the itemsets of so many parts, in one table
 
@@ -27,13 +27,22 @@ _SURPLUS = 4  # a part may find so many times max_results
 
 
 def count_parts(lines: int, capacity: int, goal: Goal) -> int:
-    """How many parts to mine; 1 where the lines fit, or the threshold is too low to share out."""
-    if lines <= capacity or goal.kind != "frequent" or goal.own_thresholds:
+    """How many parts to mine; 1 where the lines fit, or the goal cannot be shared out."""
+    parts = parts_that_fit(lines, capacity)
+    return parts if can_be_shared(goal, parts) else 1
+
+
+def parts_that_fit(lines: int, capacity: int) -> int:
+    if lines <= capacity:
         return 1
     # Basket numbers are dealt out in turn. A prime seldom falls in step with a pattern in them.
     numbers = itertools.count(max(math.ceil(1.05 * lines / capacity), 3))
-    parts = next(n for n in numbers if n != 5 and all(n % d for d in range(2, math.isqrt(n) + 1)))
-    return parts if goal.min_count / parts >= LEAST_SHARE else 1
+    return next(n for n in numbers if n != 5 and all(n % d for d in range(2, math.isqrt(n) + 1)))
+
+
+def can_be_shared(goal: Goal, parts: int) -> bool:
+    is_plain = goal.kind == "frequent" and not goal.own_thresholds
+    return is_plain and goal.min_count / parts >= LEAST_SHARE
 
 
 def mine_in_parts(work: Workspace, goal: Goal, parts: int, mine: PartsMiner[Outcome]) -> Outcome:
@@ -66,20 +75,27 @@ def in_turn(
     def mine_parts(parts: int, goal: Goal) -> Outcome:
         if parts == 1:
             return mine(data, size, goal)
-        found = None
-        for part in range(parts):
+
+        def mine_part(part: int) -> Outcome:
             pairs = work.engine.subquery(
                 "miners/partitions/part", pairs=data.pairs, part=part, parts=parts
             )
-            with work.progress.within(f"Part {part + 1} of {parts}"):
-                mined = mine(
-                    replace(data, pairs=pairs), size._replace(parts=parts, part=part), goal
-                )
-            if mined is None:
-                return mined
-            found = work.append("parts", found, f"select codes, count from {mined.table}")
-            work.drop(mined.table)
-        assert found
-        return Mined(found, goal.min_count)
+            return mine(replace(data, pairs=pairs), size._replace(parts=parts, part=part), goal)
+
+        return put_together(work, parts, mine_part)
 
     return mine_parts
+
+
+def put_together(work: Workspace, parts: int, mine_part: Callable[[int], Outcome]) -> Outcome:
+    """The itemsets of one part after another, in one table."""
+    found = None
+    for part in range(parts):
+        with work.progress.within(f"Part {part + 1} of {parts}"):
+            mined = mine_part(part)
+        if mined is None:
+            return mined
+        found = work.append("parts", found, f"select codes, count from {mined.table}")
+        work.drop(mined.table)
+    assert found and mined
+    return Mined(found, mined.min_count)

@@ -219,8 +219,11 @@ def _direct_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice)
     needs_baskets_in_sql = lines.reading.values or lines.reading.customer or lines.lineage
     if choice.algorithm == "apriori" or work.engine.runs_python or needs_baskets_in_sql:
         return None
-    from sqlmine.miners.fpgrowth import direct
+    from sqlmine.miners.fpgrowth import direct, direct_in_parts
 
-    return (
-        direct.read_directly(work, lines, extent) if direct.applies(work, lines, extent) else None
-    )
+    def in_sql() -> Route:
+        return _dictionary_route(work, count_baskets(work, lines, extent), choice, None)
+
+    if direct.applies(work, lines, extent):
+        return direct.read_directly(work, lines, extent)
+    return direct_in_parts.read_in_parts(work, lines, extent, in_sql)

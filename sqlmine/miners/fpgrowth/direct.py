@@ -4,7 +4,8 @@ That is several times quicker than SQL's dictionary, and on a small table the st
 most of the run.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -14,12 +15,11 @@ import pyarrow.compute as pc
 
 from sqlmine.baskets.census import Census, Extent
 from sqlmine.engines.base import Row
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import CodedItemsets, Goal, Route
 from sqlmine.miners.fpgrowth import miner
-from sqlmine.miners.fpgrowth.loading import build_tree
-from sqlmine.miners.fpgrowth.ranking import rank_items, renumber
+from sqlmine.miners.fpgrowth.ranking import Ranked, count_items, renumber
 from sqlmine.miners.fpgrowth.scanning import (
     CHANGED,
     Baskets,
@@ -29,15 +29,15 @@ from sqlmine.miners.fpgrowth.scanning import (
     plain,
     scan,
 )
-from sqlmine.miners.fpgrowth.shards import Shard, line_capacity
+from sqlmine.miners.fpgrowth.shards import line_capacity
 from sqlmine.runtime.arrays import as_arrow, as_numpy
 from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.threads import map_in_threads
 from sqlmine.sources.lines import Lines
 
-_OWN_CODES = 4096  # items up to this serve as their own codes
 _NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 _BATCHES_PER_THREAD = 4  # numbered at a time
+_SIZES_AT_A_TIME = 1 << 20
 _TEXT_SHARE = 1 / 3  # of the memory, for the lines with their keys and items, which are copied once
 
 
@@ -47,8 +47,8 @@ class _NoRoom(Exception):
 
 def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
     is_integer = lines.item.type.upper() in _NUMPY_TYPES
-    if extent.keys and extent.items and is_integer:
-        return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
+    if has_integers_close_together(lines, extent):
+        return extent.rows + len(extent.items or ()) <= line_capacity(work, len(extent.keys or ()))
     # Another database sends only small integers quickly.
     if not (work.engine.shares_memory and len(lines.keys) == 1 and extent.rows):
         return False
@@ -96,25 +96,37 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
     known = len(extent.items or numbering.items)  # the next number stands for a missing item
     if baskets is None or baskets.items.max(initial=0) > known:
         raise SqlmineError(CHANGED)
-    numbers, item_lines = rank_items(baskets.items, known, threads)
-    if extent.items:
-        items = as_arrow(numbers + extent.items.start)
+    if item_type:
+        items = integer_items(lines, extent) if extent.items else numbering.items.cast(item_type)
     else:
-        items = numbering.items.take(as_arrow(numbers))
-    items = items.cast(item_type) if item_type else items
-    census = Census(
-        extent.rows,
-        _sizes(baskets),
-        int(np.count_nonzero(item_lines)),
-        () if item_type else _case_variants(work, items, item_lines),
+        items = numbering.items
+    ranked = Ranked.of(items, count_items(baskets.items, known, threads))
+    ranked.replace_numbers(baskets.items, threads)
+    variants = () if item_type else _case_variants(work, ranked.items, ranked.lines)
+    return _DirectRoute(
+        work, baskets, census_of(extent, np.diff(baskets.starts), ranked, variants), ranked
     )
-    return _DirectRoute(work, baskets, census, items, item_lines)
 
 
-def _sizes(baskets: Baskets) -> dict[int, int]:
-    counts = np.bincount(np.diff(baskets.starts))
-    sizes = np.flatnonzero(counts)
-    return dict(zip(sizes.tolist(), counts[sizes].tolist(), strict=True))
+def has_integers_close_together(lines: Lines, extent: Extent) -> bool:
+    return bool(extent.keys and extent.items) and lines.item.type.upper() in _NUMPY_TYPES
+
+
+def integer_items(lines: Lines, extent: Extent) -> pa.Array:
+    """Every integer from the lowest item to the highest."""
+    assert extent.items
+    items = np.arange(len(extent.items), dtype=np.int64) + extent.items.start
+    return as_arrow(items).cast(_NUMPY_TYPES[lines.item.type.upper()])
+
+
+def census_of(extent: Extent, sizes: Array, ranked: Ranked, variants: Sequence[Row] = ()) -> Census:
+    """`sizes` has the lines of each basket, or 0 for a key that no basket has."""
+    baskets = Counter[int]()
+    for first in range(0, len(sizes), _SIZES_AT_A_TIME):  # NumPy counts a copy of twice the size
+        counts = np.bincount(sizes[first : first + _SIZES_AT_A_TIME])
+        found = np.flatnonzero(counts[1:]) + 1
+        baskets.update(dict(zip(found.tolist(), counts[found].tolist(), strict=True)))
+    return Census(extent.rows, dict(baskets), int(np.count_nonzero(ranked.lines)), variants)
 
 
 def _case_variants(work: Workspace, items: pa.Array, lines: Array) -> list[Row]:
@@ -163,19 +175,19 @@ class _DirectRoute(Route):
     _work: Workspace
     _baskets: Baskets
     census: Census
-    _items: pa.Array  # by rank, as in the baskets
-    _item_lines: Array
+    _ranked: Ranked  # the baskets hold these ranks
 
     def lines_at_rank(self, rank: int) -> int:
-        return int(self._item_lines[rank - 1]) if rank <= len(self._item_lines) else 0
+        return self._ranked.lines_at_rank(rank)
 
     def distinct_lines(self, lines: Lines) -> Lines:
-        work, numbers = self._work, np.flatnonzero(self._item_lines).astype(np.int32)
-        items = {"number": as_arrow(numbers), "item": self._items.take(as_arrow(numbers))}
+        work, sold = self._work, self._ranked.items[: self.census.items]
+        items = {"number": as_arrow(np.arange(len(sold), dtype=np.int32)), "item": sold}
+        all_numbers = len(self._ranked.rank_by_number)
         with work.step() as keep:
             table = work.store(
                 "miners/fpgrowth/distinct_lines",
-                lines=work.expose("lines", distinct_lines(self._baskets, len(self._items) + 1)),
+                lines=work.expose("lines", distinct_lines(self._baskets, all_numbers)),
                 items=work.expose("items", pa.table(items)),
                 kind=lines.item.kind,
             )
@@ -183,31 +195,6 @@ class _DirectRoute(Route):
         return replace(lines, relation=table.name, details=(), are_distinct=True)
 
     def mine(self, goal: Goal) -> CodedItemsets:
-        items = self._items[: np.count_nonzero(self._item_lines >= goal.min_count)]
-        ranks = pc.sort_indices(items)  # Arrow sorts text by its bytes, and so by code point
-        items, codes = items.take(ranks), np.arange(1, len(items) + 1)
-        is_text = not pa.types.is_integer(items.type)
-        if len(items) and not is_text and items[0].as_py() >= 1 and items[-1].as_py() <= _OWN_CODES:
-            # Such items are their own codes, so that itemsets need no decoding.
-            codes = as_numpy(items.cast("int64"), np.int64)
-            items = as_arrow(np.arange(1, codes[-1] + 1)).cast(items.type)
-        code_by_rank = np.empty_like(codes)
-        code_by_rank[as_numpy(ranks, np.int64)] = codes
-        trees = self._trees(code_by_rank, hashed=goal.kind == "closed")
-        dictionary = self._dictionary(items, is_text)
-        return CodedItemsets(*miner.mine(self._work, trees, goal), dictionary, goal.kind)
-
-    def _dictionary(self, items: pa.Array, is_text: bool) -> Table:
-        work, codes = self._work, as_arrow(np.arange(1, len(items) + 1, dtype=np.int32))
-        exposed = work.expose_arrow("dictionary", pa.table({"code": codes, "item": items}))
-        if not is_text:
-            return exposed
-        exact = work.store("miners/fpgrowth/text_dictionary", dictionary=exposed)
-        work.drop(exposed)
-        return replace(exact, arrow=exposed.arrow)
-
-    def _trees(self, codes: Array, hashed: bool) -> Iterator[Shard]:
-        if len(codes):
-            self._work.progress.show("Building the FP-tree", f"{len(codes):,} items")
-            threads = self._work.resources.threads
-            yield Shard(build_tree(self._baskets, codes, hashed, threads), range(len(codes)))
+        codes, dictionary = self._ranked.encode(self._work, goal.min_count)
+        mined = miner.mine_baskets(self._work, self._baskets, codes, goal)
+        return CodedItemsets(*mined, dictionary, goal.kind)

@@ -13,11 +13,11 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.miners.contract import MAX_OPTIONAL, Goal, Mined, Size
 from sqlmine.miners.fpgrowth import families
 from sqlmine.miners.fpgrowth.condensed import CLOSED, FREQUENT, MAXIMAL, HashedFamilies, merge
-from sqlmine.miners.fpgrowth.dealing import Dealt
+from sqlmine.miners.fpgrowth.dealing import Dealt, can_deal
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, ITEMSETS, MEMBERS, Families
-from sqlmine.miners.fpgrowth.loading import every_form
-from sqlmine.miners.fpgrowth.ranking import rank_items
-from sqlmine.miners.fpgrowth.scanning import scan
+from sqlmine.miners.fpgrowth.loading import build_tree, every_form
+from sqlmine.miners.fpgrowth.ranking import renumber
+from sqlmine.miners.fpgrowth.scanning import Baskets, scan
 from sqlmine.miners.fpgrowth.search import Search
 from sqlmine.miners.fpgrowth.shards import (
     CodeLimits,
@@ -30,6 +30,7 @@ from sqlmine.miners.fpgrowth.shards import (
 from sqlmine.miners.fpgrowth.state import Limits
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
 from sqlmine.runtime.arrays import as_arrow
+from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.kernels.vectors import extracts_bits, steps_per_vector
 from sqlmine.runtime.progress import Progress
 from sqlmine.runtime.threads import map_in_threads, run_all
@@ -51,21 +52,33 @@ def mine(
     return Mined(table, miner.reached)
 
 
+def mine_baskets(work: Workspace, baskets: Baskets, codes: Array, goal: Goal) -> Mined:
+    """The same from baskets of ranks from 0. Those that may be frequent have these codes."""
+
+    def one_tree() -> Iterator[Shard]:
+        if len(codes) and len(baskets.items):
+            work.progress.show("Building the FP-tree", f"{len(codes):,} items")
+            tree = build_tree(baskets, codes, goal.kind == "closed", work.resources.threads)
+            yield Shard(tree, range(len(codes)))
+
+    return mine(work, one_tree(), goal)
+
+
 def mine_encoded(work: Workspace, data: Encoded, size: Size, goal: Goal) -> Mined:
     """The same from pairs in the database, which may be more than memory holds."""
     load_kernels(work)
     items = read_items(work, data)
     lines, ranks = int(items.lines.sum()), range(len(items.codes))
-    parts = count_parts(lines, line_capacity(work, 0), goal)
-    dealt = Dealt(work, data, lines, parts)
+    parts, dealt = count_parts(lines, line_capacity(work, 0), goal), None
+    if can_deal(work, lines, parts):
+        select = work.engine.render("miners/fpgrowth/pairs", pairs=data.pairs, whole=True)
+        dealt = Dealt(work, "ranks", select, parts)
 
     def shards_of(part: Encoded, size: Size, hashed: bool) -> Iterator[Shard]:
-        baskets = None
-        if size.parts > 1:
-            baskets = dealt.take(size.part, line_capacity(work, size.span_of_part))
-        if not baskets:
-            return cut(work, part, size, items, hashed)
-        return iter(shard_of(baskets, items.codes, ranks, hashed, work.resources.threads))
+        capacity, threads = line_capacity(work, size.span_of_part), work.resources.threads
+        if dealt and size.parts > 1 and dealt.lines[size.part] <= capacity:
+            return iter(shard_of(dealt.take(size.part), items.codes, ranks, hashed, threads))
+        return cut(work, part, size, items, hashed)
 
     def mine_part(part: Encoded, size: Size, goal: Goal) -> Mined:
         return mine(work, shards_of(part, size, goal.kind == "closed"), goal, items.limits)
@@ -89,7 +102,7 @@ def _mine_one_line(miner: "Miner") -> None:
     keys = as_arrow(np.array([0, 1, 0], np.int32))
     baskets = scan([pa.record_batch([keys, keys], ["basket", "item"])], len(keys))
     assert baskets
-    rank_items(baskets.items, 2, threads=1)
+    renumber(np.arange(2, dtype=np.uint32), baskets.items)
     trees = every_form(baskets, np.arange(1, 3))
     list(miner.itemsets(iter([Shard(trees[0], range(2))])))
     _loaded.set()

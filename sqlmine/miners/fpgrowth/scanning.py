@@ -30,6 +30,19 @@ def room_for(lines: int) -> Array:
     return pooled(lines + NUMBERS, np.uint32)[:lines]
 
 
+class Runs(NamedTuple):
+    """Some lines, in runs that each have one key. A basket may have several."""
+
+    keys: pa.Array
+    ends: Array
+    items: Array
+
+    @classmethod
+    def of(cls, lines: pa.RecordBatch) -> "Runs":
+        runs = pc.run_end_encode(plain(lines[0]))
+        return cls(runs.values, as_numpy(runs.run_ends, np.uint32), as_numpy(lines[1], np.uint32))
+
+
 def scan(
     batches: Batches, most_lines: int, renumber: Callable[[Array], None] | None = None
 ) -> Baskets | None:
@@ -37,19 +50,24 @@ def scan(
 
     `renumber` may change the items while they are still in the order in which they came.
     """
+    return as_baskets(map(Runs.of, filter(len, batches)), most_lines, renumber)
+
+
+def as_baskets(
+    portions: Iterable[Runs], most_lines: int, renumber: Callable[[Array], None] | None = None
+) -> Baskets | None:
     items, size = room_for(most_lines), 0
     keys: list[pa.Array] = []
-    ends = [np.zeros(1, np.uint32)]
-    for batch in filter(len, batches):
-        if size + len(batch) > most_lines:
+    ends: list[Array] = [np.zeros(1, np.uint32)]
+    for runs in portions:
+        if size + len(runs.items) > most_lines:
             return None
-        items[size : size + len(batch)] = as_numpy(batch[1], np.uint32)
-        runs = pc.run_end_encode(plain(batch[0]))
-        if keys and keys[-1][-1] == runs.values[0]:  # that run goes on in this batch
+        items[size : size + len(runs.items)] = runs.items
+        if keys and keys[-1][-1] == runs.keys[0]:  # that run goes on in this portion
             keys[-1], ends[-1] = keys[-1][:-1], ends[-1][:-1]
-        keys.append(runs.values)
-        ends.append(as_numpy(runs.run_ends, np.uint32) + np.uint32(size))
-        size += len(batch)
+        keys.append(runs.keys)
+        ends.append(runs.ends + np.uint32(size))
+        size += len(runs.items)
     if not size:
         return Baskets(items[:0], ends[0], as_arrow(ends[0][:0]))
     items = items[:size]
