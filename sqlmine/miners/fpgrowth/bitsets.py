@@ -13,6 +13,7 @@ _NARROW = 3  # so many words are counted one by one; more are filled up to whole
 _PAIR_STEPS = 3  # what a pair of items costs besides its words
 _NARROWING_STEPS = 12  # for a word, as the steps of a vector's pairs are counted
 _CACHED_WIDTH, _WAITING_STEPS = 1024, 2  # wider rows wait so much longer for memory
+_SLOW_STEPS, _WIDTH_THAT_DOUBLES = 4, 8
 _ENTRY_STEPS = 2  # what a pair of entries of one path costs in a tree
 
 
@@ -25,7 +26,10 @@ def width_of(baskets: int) -> int:
 @step
 def are_quicker(items: int, width: int, entries: int, paths: int, steps_per_vector: int) -> bool:
     """Than a tree of so many entries, to count all pairs of the items."""
-    in_bits = float(items) * items * (width * steps_per_vector / WORDS + _PAIR_STEPS)
+    steps = width * steps_per_vector / WORDS
+    # Trees shrink as the search deepens, and bit sets that are slow to count then fall behind.
+    steps *= 1 + (steps_per_vector > _SLOW_STEPS) * width / _WIDTH_THAT_DOUBLES
+    in_bits = float(items) * items * (steps + _PAIR_STEPS)
     return bool(in_bits < _ENTRY_STEPS * entries * (1 + entries / paths))
 
 
