@@ -33,7 +33,7 @@ $(BIN)/python:
 # Apart, because dbt and mypy need different versions of one package. Later dbt downloads at install.
 .venv/dbt: | $(BIN)/python
 	$(PYTHON) -m venv $@
-	$@/bin/pip install --quiet --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb 'duckdb>=2'
+	$@/bin/pip install --quiet --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb dbt-postgres 'duckdb>=2'
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check \

@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from sqlmine.cli import main
 
+SPARKS_CORE = ("test_oracle", "test_macros")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -64,7 +66,7 @@ def pytest_collection_modifyitems(items):
     items[:] = [i for i in items if not (i.path.stem in features and "spark-apriori" in i.name)]
     for item in items:
         if "spark" in item.name or "spark" in item.fixturenames:
-            is_core = item.path.stem in ("test_oracle", "test_macros")
+            is_core = item.path.stem in SPARKS_CORE
             item.add_marker(pytest.mark.xdist_group("spark") if is_core else pytest.mark.slow)
 
 
@@ -98,7 +100,39 @@ def postgres(postgres_url):
 
 
 @pytest.fixture(scope="session")
-def spark_session():
+def clickhouse_server():
+    with servers.clickhouse() as url:
+        yield url, itertools.count()
+
+
+@pytest.fixture
+def clickhouse(clickhouse_server):
+    """A client of its own, in a new database."""
+    import clickhouse_connect
+
+    url, numbers = clickhouse_server
+    with clickhouse_connect.get_client(dsn=url) as client:
+        client.command(f"create database {(name := f'shop_{next(numbers)}')}")
+        client.database = name
+        warehouse = warehouses.ClickHouse(client)
+        warehouse.create_lines(TEXTBOOK)
+        yield warehouse
+        client.command(f"drop database {name} sync")
+
+
+@pytest.fixture
+def bigquery():
+    servers.require("zetasql")
+    from bigquery import BigQuery
+
+    warehouse = BigQuery()
+    warehouse.create_lines(TEXTBOOK)
+    return warehouse
+
+
+@pytest.fixture(scope="session")
+def spark_sessions():
+    """A classic session, and two over Spark Connect, all in one Java process."""
     # On tiny tables, planning and compiling are all the time there is.
     quick = {
         "spark.sql.shuffle.partitions": 2,
@@ -114,13 +148,21 @@ def spark_session():
         "spark.broadcast.compress": "false",
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     }
-    with servers.spark(**quick) as session:
-        yield session
+    with servers.spark_with_connect(**quick) as (classic, connect):
+        sessions = {"classic": classic, "connect": connect(), "tables": connect()}
+        sessions["tables"].conf.set("spark.sqlmine.scratchSchema", "default")
+        yield sessions
 
 
 @pytest.fixture
-def spark(spark_session):
-    warehouse = warehouses.Spark(spark_session)
+def spark(spark_sessions, request):
+    """The core tests take a classic session, and those of features take Spark Connect.
+
+    A test can ask for a kind, and SQLMINE_SPARK sets one for all that do not.
+    """
+    usual = "classic" if request.path.stem in (*SPARKS_CORE, "test_spark") else "connect"
+    kind = getattr(request, "param", None) or os.environ.get("SQLMINE_SPARK", usual)
+    warehouse = warehouses.Spark(spark_sessions[kind])
     warehouse.create_lines(TEXTBOOK)
     yield warehouse
     warehouse.clear()
@@ -140,7 +182,7 @@ def duck(con):
     return warehouses.DuckDB(con)
 
 
-@pytest.fixture(params=["duck", "postgres", "spark"])
+@pytest.fixture(params=["duck", "postgres", "clickhouse", "spark"])
 def warehouse(request):
     """Each engine, with the textbook example as `lines`."""
     return request.getfixturevalue(request.param)

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import socket as sockets
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -95,10 +97,27 @@ def mariadb():
             yield str(socket)
 
 
+def require(module):
+    if not find_spec(module):
+        raise Missing(f"{module} is not installed; run: make .venv/has-engines")
+
+
+@contextmanager
+def clickhouse():
+    """The URL of a ClickHouse inside this process, which lives while a client is open."""
+    require("chdb")
+    import clickhouse_connect
+
+    with (
+        tempfile.TemporaryDirectory(prefix="sqlmine-chdb-") as folder,
+        clickhouse_connect.get_client(dsn=f"chdb://{folder}"),
+    ):
+        yield f"chdb://{folder}"
+
+
 def require_spark():
     program("java", "Spark needs Java 17 or later")
-    if not find_spec("pyspark"):
-        raise Missing("pyspark is not installed; run: pip install '.[spark]'")
+    require("pyspark")
 
 
 @contextmanager
@@ -121,3 +140,30 @@ def spark(master="local[2]", **settings):
             yield session
         finally:
             session.stop()
+
+
+@contextmanager
+def spark_with_connect(**settings):
+    """A classic session, and a function that opens one over its Spark Connect server."""
+    with sockets.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+    }
+    opened = []
+
+    def connect():
+        from pyspark.sql.connect.session import SparkSession
+
+        opened.append(SparkSession(f"sc://127.0.0.1:{port}"))
+        return opened[-1]
+
+    os.environ["PYSPARK_DRIVER_PYTHON"] = sys.executable  # the server starts its workers with it
+    with spark(**server, **settings) as classic:
+        try:
+            yield classic, connect
+        finally:
+            for session in opened:
+                session.client.close()

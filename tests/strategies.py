@@ -13,8 +13,10 @@ ALPHABETS = [list(range(-2, 6)), ["a", "B", "é", "b", "007", "7", "it's", "x, y
 
 def examples(warehouse, n):
     """Runs a check on n draws; on fewer where each takes longer."""
-    share = {"duckdb": 0.6, "postgres": 0.15, "spark": 0.025}[warehouse.dialect]
-    phases = {"phases": [Phase.generate]} if warehouse.dialect == "spark" else {}
+    share = {"duckdb": 0.6, "postgres": 0.15, "clickhouse": 0.08, "bigquery": 0.2, "spark": 0.025}[
+        warehouse.dialect
+    ]
+    phases = {"phases": [Phase.generate]} if warehouse.dialect not in ("duckdb", "postgres") else {}
     limits = settings(max_examples=max(int(n * share), 2), **phases)
     return lambda check: limits(given(st.data())(check))()
 

@@ -33,9 +33,9 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch, {})
 
 
-def test_the_warehouse_examples_run(postgres_url, spark, tmp_path, monkeypatch):
+def test_the_warehouse_examples_run(postgres_url, clickhouse, spark, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP_URL", postgres_url)
-    run_examples(WAREHOUSES, tmp_path, monkeypatch, {"spark": spark.con})
+    run_examples(WAREHOUSES, tmp_path, monkeypatch, {"spark": spark.con, "client": clickhouse.con})
 
 
 def run_examples(page, tmp_path, monkeypatch, variables):

@@ -36,6 +36,8 @@ def values(sql):
         "plain_item": [(m.plain_item("'a'", "text"), "a"), (m.plain_item(1, ""), 1)],
         "is_text": [(m.is_text(m.cast(1, "text")), True), (m.is_text(1), False)],
         "lower_case": [(m.lower_case("'AB'"), "ab")],
+        "characters": [(m.characters("'é𝄞a'"), 3)],
+        "text_from": [(m.text_from("'é𝄞ab'", 2, 2), "𝄞a")],
         "ellipsis": [(m.ellipsis(), "…")],
         "matches": [(m.matches("'a12'", r"\d$"), True), (m.matches("'a12'", r"^\d"), False)],
         "replaced": [(m.replaced("'a1b2'", r"(\d)", r"<\1>"), "a<1>b<2>")],
@@ -91,6 +93,13 @@ def selects(sql):
         "explode": (f"select x from {three}", [(1,), (3,), (6,)]),
         "explode_or_null": (f"select {m.explode_or_null(m.no_integers())}", [(None,)]),
         "numbers_below": (f"select {m.numbers_below(3)}", [(0,), (1,), (2,)]),
+        "unnested": (m.unnested(itemsets, ["n"], m.explode("codes"), "code"), [(9, 1), (9, 2)]),
+        "numbers_up_to": (f"select n from {m.numbers_up_to(2, 'n')}", [(1,), (2,)]),
+        "as_it_stands": (f"select * from (select 1 as n{m.as_it_stands()}) as one", [(1,)]),
+        "as_standard_sql": (
+            f"select min(b.x) from {three} left join (select 0 as x) as b on b.x = three.x",
+            [(None,)],
+        ),
         "or_of_all": (f"select {m.or_of_all('x')} from {three}", [(7,)]),
         "xor_of_all": (f"select {m.xor_of_all('x')} from {three}", [(4,)]),
         "collect": (f"select {m.collect('x', '-x')} from {three}", [([6, 3, 1],)]),
@@ -108,7 +117,11 @@ def selects(sql):
     }
 
 
-WITH_TESTS_OF_THEIR_OWN = {"utc_now", "fail", "create_scratch"}
+WITH_TESTS_OF_THEIR_OWN = {"utc_now", "fail", "create_scratch", "described"}
+
+
+def standard(warehouse, select):
+    return warehouse.sql(Dialect(warehouse.dialect).macros.as_standard_sql(select))
 
 
 def test_expressions(warehouse):
@@ -116,14 +129,14 @@ def test_expressions(warehouse):
         (name, *case) for name, its in values(Dialect(warehouse.dialect)).items() for case in its
     ]
     columns = ", ".join(f"{text} as c{at}" for at, (_, text, _) in enumerate(cases))
-    [row] = warehouse.sql(f"select {columns} from (select 1 as one) as one_row")
+    [row] = standard(warehouse, f"select {columns} from (select 1 as one) as one_row")
     got = [(name, value) for (name, _, _), value in zip(cases, row, strict=True)]
     assert got == [(name, wanted) for name, _, wanted in cases]
 
 
 def test_selects(warehouse):
     for name, (select, wanted) in selects(Dialect(warehouse.dialect)).items():
-        assert sorted(map(tuple, warehouse.sql(select))) == wanted, name
+        assert sorted(map(tuple, standard(warehouse, select))) == wanted, name
 
 
 def test_statements(warehouse):
@@ -131,6 +144,9 @@ def test_statements(warehouse):
     warehouse.sql(f"{macros.create_scratch('made')} select {macros.utc_now()} as moment")
     [(moment,)] = warehouse.sql("select moment from made")
     assert abs(moment.replace(tzinfo=UTC) - datetime.now(UTC)) < timedelta(minutes=10)
+    if described := macros.described("it is ours"):
+        warehouse.sql(f"create table with_comment{described} as select 1 as one")
+        assert "it is ours" in str(warehouse.sql("describe extended with_comment"))
     with pytest.raises(Exception, match="the reason"):
         warehouse.sql("select " + macros.fail("concat('the ', 'reason')"))
 

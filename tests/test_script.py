@@ -1,22 +1,23 @@
 """SQL that mines with no Python, run by the engines' own tools."""
 
-import os
 import subprocess
 
 import duckdb
 import oracle
 import psycopg
+import pyarrow as pa
 import pytest
-import servers
 import strategies
-from helpers import LONG, TEXTBOOK, found, rows, summary
+from helpers import LONG, ROOT, TEXTBOOK, found, rounded, rows, summary
 
 import sqlmine
 from sqlmine.baskets import random_keys
 
 
 def run(warehouse, text):
-    if warehouse.dialect == "spark":
+    if warehouse.dialect == "bigquery":
+        warehouse.script(text)
+    elif warehouse.dialect in ("spark", "clickhouse"):
         for statement in filter(str.strip, text.split(";\n")):
             warehouse.sql(statement)
     elif warehouse.dialect == "postgres":
@@ -82,24 +83,96 @@ def test_a_script_stops_if_two_itemsets_draw_the_same_id(con, monkeypatch):
         con.sql(sqlmine.to_sql("lines", **LONG, min_count=2, max_size=2, select=True)).fetchall()
 
 
-@pytest.fixture
-def dbt():
-    return servers.program("dbt", "run: make .venv/dbt")
+def order_lines(baskets=60):
+    """With a store that is NULL, a name that two items share, and one that looks like a number."""
+    lines = duckdb.sql(f"""
+        select order_id::bigint as basket, (product_id % 7)::bigint as item,
+            ['Tea', 'v1.0', 'Tea', null, 'it''s', 'é', 'Z'][item + 1] as name,
+            nullif(order_id % 3, 0)::bigint as store, 'c' || item % 3 as category,
+            case when item > 0 then price::double end as price
+        from '{ROOT / "datasets/synthetic_orders.csv"}' where order_id <= {baskets}""")
+    return pa.table(lines)
 
 
-def test_the_select_is_a_dbt_model(dbt, cli, db, tmp_path):
-    (tmp_path / "models").mkdir()
-    (tmp_path / "dbt_project.yml").write_text("name: shop\nprofile: shop\n")
-    output = f"{{type: duckdb, path: '{db}'}}"
-    (tmp_path / "profiles.yml").write_text(f"shop: {{target: dev, outputs: {{dev: {output}}}}}")
-    (tmp_path / "models/orders.sql").write_text("select * from lines")
-    flags = ["--basket", "basket", "--item", "item", "--min-count", 2, "--max-size", 3, "--select"]
-    model = cli("sql", "select * from {{ ref('orders') }}", *flags).stdout
-    (tmp_path / "models/rules.sql").write_text("{{ config(materialized='table') }}\n" + model)
-    quiet = os.environ | {"DO_NOT_TRACK": "1"}
-    subprocess.run([dbt, "run"], cwd=tmp_path, env=quiet, check=True)
-    with duckdb.connect(db) as con:
-        assert len(con.sql("from rules")) == len(oracle.mine(TEXTBOOK, min_count=2)[1])
+FEATURES = {"label": "name", "across": "category", "min_count": 3}
+OF_RULES = FEATURES | {"by": "store", "values": {"twice": "2 * price"}, "max_size": 3}
+OF_PARTNERS = FEATURES | {"n": 2, "order_by": "lift"}
+
+
+def in_order(handle):
+    return sorted(rounded(handle), key=str)
+
+
+def test_a_script_has_the_segments_labels_and_values_of_mine(warehouse):
+    warehouse.create("lines", order_lines())
+    run(warehouse, sqlmine.to_sql("lines", **LONG, **OF_RULES, dialect=warehouse.dialect))
+    result = sqlmine.open("mined", warehouse.con)
+    expected = sqlmine.mine(order_lines(), **LONG, **OF_RULES)
+    assert in_order(result.measures) == in_order(expected.measures) != []
+    assert in_order(result.itemsets) == in_order(expected.itemsets)
+    shown = ["store", "baskets", "min_count", "rows_read", "distinct_items", "complete_from"]
+    ours, theirs = (
+        some.summary.to_arrow().select(shown).to_pylist() for some in (result, expected)
+    )
+    assert sorted(ours, key=str) == sorted(theirs, key=str)
+
+
+def test_a_script_stores_the_table_of_related(warehouse):
+    warehouse.create("lines", order_lines())
+    how = {**LONG, **OF_PARTNERS, "related": True, "dialect": warehouse.dialect}
+    for _ in range(1 if warehouse.dialect == "spark" else 2):
+        run(warehouse, sqlmine.to_sql("lines", **how))
+    partners = sqlmine.open_related("mined", warehouse.con)
+    assert (
+        in_order(partners) == in_order(sqlmine.related(order_lines(), **LONG, **OF_PARTNERS)) != []
+    )
+    if warehouse.dialect != "spark":
+        with pytest.raises(Exception, match="no basket with an item"):
+            run(warehouse, sqlmine.to_sql("lines", **how, where="false"))
+    partners.drop()
+    assert [name for name in warehouse.objects() if not name.startswith("sqlmine_")] == ["lines"]
+
+
+@pytest.mark.slow
+def test_a_script_for_bigquery_gives_the_rules_of_brute_force(bigquery):
+    @strategies.examples(bigquery, 30)
+    def check(data):
+        baskets = data.draw(strategies.baskets(sizes=[5, 17, 65]))
+        settings = data.draw(strategies.thresholds(oracle.all_counts(baskets), len(baskets)))
+        settings["max_size"] = 3
+        bigquery.create_lines(baskets)
+        run(bigquery, sqlmine.to_sql("lines", **LONG, dialect="bigquery", **settings))
+        rules = {
+            (tuple(r[0]), tuple(r[1])): r[2:5] for r in bigquery.sql("select * from mined_rules")
+        }
+        assert rules == oracle.mine(baskets, **settings)[1]
+
+    assert not [name for name in bigquery.objects() if name.startswith("sqlmine_")]
+
+
+@pytest.mark.slow
+def test_a_script_for_bigquery_has_every_feature_and_spares_a_users_view(bigquery):
+    def in_bigquery(name):
+        return sorted(rounded(pa.Table.from_pylist(bigquery.records(name))), key=str)
+
+    lines, how = order_lines(24), {**LONG, "dialect": "bigquery"}
+    bigquery.create("lines", lines)
+    run(bigquery, sqlmine.to_sql("lines", **how, **OF_RULES))
+    assert (
+        in_bigquery("mined_measures")
+        == in_order(sqlmine.mine(lines, **LONG, **OF_RULES).measures)
+        != []
+    )
+    run(bigquery, sqlmine.to_sql("lines", **how, **OF_PARTNERS, related=True))
+    assert (
+        in_bigquery("mined_related")
+        == in_order(sqlmine.related(lines, **LONG, **OF_PARTNERS))
+        != []
+    )
+    bigquery.sql("create view own_related as select 42 as answer")
+    with pytest.raises(Exception, match="Unrecognized name: item"):
+        run(bigquery, sqlmine.to_sql("lines", **how, min_count=9, related=True, name="own"))
+    assert bigquery.records("own_related") == [{"answer": 42}]
 
 
 @pytest.mark.parametrize(
@@ -109,6 +182,10 @@ def test_the_select_is_a_dbt_model(dbt, cli, db, tmp_path):
         ({"max_size": 40}, "from 2 to 12"),
         ({"dialect": "mysql"}, "'postgres'"),
         ({"dialect": "spark", "select": True}, "not for Spark"),
+        ({"dialect": "bigquery", "select": True}, "not for BigQuery"),
+        ({"related": True, "by": "store"}, "by is for rules"),
+        ({"n": 3}, "n needs related=True"),
+        ({"by": "count"}, 'column "count" already'),
     ],
 )
 def test_what_a_script_cannot_do_is_refused(arguments, message):

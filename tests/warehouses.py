@@ -2,6 +2,8 @@
 
 from helpers import as_lines, catalog
 
+from sqlmine.engines.quoting import as_query
+
 
 class Warehouse:
     quote = '"'
@@ -72,3 +74,31 @@ class Spark(Warehouse):
             self.sql(f"drop view {self.name(name)}")
         for name in self.objects():
             self.sql(f"drop table {self.name(name)}")
+
+
+class ClickHouse(Warehouse):
+    dialect, quote = "clickhouse", "`"
+
+    def name(self, text):
+        return super().name(text.replace("\\", "\\\\"))
+
+    def sql(self, text):
+        if as_query(text):
+            return list(map(tuple, self.con.query(text).result_rows))
+        self.con.command(text)
+        return []
+
+    def create(self, name, table):
+        types = {"int64": "Int64", "double": "Float64", "bool": "Bool", "date32[day]": "Date"}
+        types = {arrow: f"Nullable({own})" for arrow, own in types.items()}
+        types |= {"list<item: string>": "Array(String)", "list<item: int64>": "Array(Int64)"}
+        text = "LowCardinality(Nullable(String))"
+        columns = ", ".join(
+            f"{self.name(f.name)} {types.get(str(f.type), text)}" for f in table.schema
+        )
+        self.sql(f"create or replace table {self.name(name)} ({columns}) engine = Memory")
+        self.con.insert_arrow(self.name(name), table)
+
+    def objects(self):
+        found = self.sql("select name from system.tables where database in (currentDatabase(), '')")
+        return sorted(name for (name,) in found)

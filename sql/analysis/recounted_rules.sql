@@ -1,7 +1,7 @@
 -- One row per rule, with its counts in other baskets.
 select
 {% for column in columns %}
-    rules.{{ column }},
+    rules.{{ column }} as {{ column }},
 {% endfor %}
     coalesce(wholes.count, 0) as count,
     coalesce(antecedents.count, 0) as antecedent_count,

@@ -1,7 +1,7 @@
 -- One row per item that may be in min_count baskets. Sorting codes sorts their items.
 select
     code,
-    cast(row_number() over ({{ one_partition('lines') }}order by lines desc, code asc) as integer) as rank,
+    cast(row_number() over ({{ one_partition('lines') }}order by lines desc, code asc) as {{ integer }}) as rank,
     item,
 {% if segments %}
     segment,
@@ -10,7 +10,7 @@ select
     lines
 from (
     select
-        cast(row_number() over ({{ one_partition('lines') }}order by {{ 'segment asc, ' if segments }}{{ item_order(kind) }}) as integer) as code,
+        cast(row_number() over ({{ one_partition('lines') }}order by {{ 'segment asc, ' if segments }}{{ item_order(kind) }}) as {{ integer }}) as code,
         item,
 {% if segments %}
         segment,

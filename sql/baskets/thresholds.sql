@@ -1,7 +1,7 @@
 -- The same rows, each with the smallest count that is frequent among its baskets.
 {% if support %}
 -- The product can round either way, so judge by the division that the views show.
-{% set near = 'cast(ceil(%s * baskets) as bigint)' % support %}
+{% set near = cast('ceil(%s * baskets)' % support, 'bigint') %}
 {% endif %}
 select
     *,

@@ -6,6 +6,7 @@
 {# Facts that Python needs. #}
 {% set title = 'The database' %}
 {% set quotes = '""' %}
+{% set backslash_escapes_names = false %}{# or else a quote in a name is doubled #}
 {% set longest_name_bytes = none %}
 {% set names_are_plain = false %}{# only letters, digits and underscores #}
 {% set script_template = none %}
@@ -13,7 +14,8 @@
 {% set script_steps_are_private = true %}{# or else other sessions see their tables #}
 {% set views_name_the_schema = true %}
 
-{# Types. `text`, `texts`, `double` and `doubles` stand for the engine's own names. #}
+{# Types. `text`, `texts`, `double` and `doubles` stand for the engine's own names. Templates
+   also have its names for `integer` and `bigint`, as variables. #}
 {% set type_names = {} %}
 {% macro cast(value, type) %}cast({{ value }} as {{ dialect.type_names.get(type, type) }}){% endmacro %}
 {% macro try_cast(value, type) %}try_cast({{ value }} as {{ type }}){% endmacro %}
@@ -27,7 +29,7 @@
 {% macro is_nan(number) %}isnan({{ number }}){% endmacro %}
 
 {# Rows. Ids are distinct, from 1, and mostly consecutive. #}
-{% macro row_id() %}cast(row_number() over () as integer){% endmacro %}
+{% macro row_id() %}{{ dialect.cast('row_number() over ()', 'integer') }}{% endmacro %}
 {# A limit that only saves work, so that an engine may leave it out. #}
 {% macro stop_after(rows) %}limit {{ rows }}{% endmacro %}
 {# What a window needs where it has no partition, or no order. Each gets any column of numbers. #}
@@ -38,6 +40,16 @@
 {# Equal, or both NULL, in a way that a hash join can use. #}
 {% macro same(left, right) %}{{ left }} is not distinct from {{ right }}{% endmacro %}
 {% macro fail(message) %}error({{ message }}){% endmacro %}
+{# At the end of a subquery: it is to be joined as it stands, not mixed with the other joins. #}
+{% macro as_it_stands() %} offset 0{% endmacro %}
+{# A relation with a row for each number from 1 to n. #}
+{% macro numbers_up_to(n, column) -%}
+(values {% for number in range(1, n + 1) %}({{ number }}){{ ', ' if not loop.last }}{% endfor %}) as numbers ({{ column }})
+{%- endmacro %}
+{# After the name of a new table or view, where its comment can be given there. #}
+{% macro described(comment) %}{% endmacro %}
+{# A whole SELECT, for an engine that must be told to read it as other engines do. #}
+{% macro as_standard_sql(select) %}{{ select }}{% endmacro %}
 {% macro create_scratch(name) %}create temp table {{ name }} as{% endmacro %}
 
 {# Text. Items compare and sort by code point, whatever their column's collation. An item's `kind`
@@ -48,6 +60,8 @@
 {% macro item_order(kind) %}item{% endmacro %}
 {% macro is_text(value) %}{{ dialect.matches('lower(typeof(%s))' % value, '^(varchar|char|string|enum)') }}{% endmacro %}
 {% macro lower_case(text) %}lower({{ text }}){% endmacro %}
+{% macro characters(text) %}length({{ text }}){% endmacro %}
+{% macro text_from(text, start, characters) %}substr({{ text }}, {{ start }}, {{ characters }}){% endmacro %}
 {% macro ellipsis() %}'…'{% endmacro %}
 {% macro matches(text, pattern) %}regexp_like({{ text }}, {{ pattern | literal }}){% endmacro %}
 {# Every match is replaced. `by` names a group as \1. #}
@@ -63,8 +77,8 @@
 {% macro xor(left, right) %}({{ left }} ^ {{ right }}){% endmacro %}
 {% macro shift_left(number, places) %}({{ number }} << {{ places }}){% endmacro %}
 {% macro shift_right(number, places) %}({{ number }} >> {{ places }}){% endmacro %}
-{% macro word_with_bit(position) %}{{ dialect.shift_left('cast(1 as bigint)', 'cast(%s as integer)' % position) }}{% endmacro %}
-{% macro bit_count(word) %}cast(bit_count({{ word }}) as integer){% endmacro %}
+{% macro word_with_bit(position) %}{{ dialect.shift_left(dialect.cast(1, 'bigint'), dialect.cast(position, 'integer')) }}{% endmacro %}
+{% macro bit_count(word) %}{{ dialect.cast('bit_count(%s)' % word, 'integer') }}{% endmacro %}
 {# 64 bits that look random, and are the same for the same code and seed. #}
 {% macro random_key(code, seed) %}hash({{ dialect.xor('cast(%s as bigint)' % code, seed) }}){% endmacro %}
 {% macro or_of_all(word) %}bit_or({{ word }}){% endmacro %}
@@ -111,6 +125,10 @@ unnest(case when {{ dialect.length(array) }} > 0 then {{ array }} else {{ dialec
 {%- endmacro %}
 {% set one_null = 'array[null]' %}
 {% macro numbers_below(stop) %}generate_series(0, ({{ stop }}) - 1){% endmacro %}
+{# A SELECT of these columns and one of those three. BigQuery unnests only in this way. #}
+{% macro unnested(relation, columns, unnesting, name) -%}
+select {{ columns | join(', ') }}, {{ unnesting }} as {{ name }} from {{ relation }} as nested
+{%- endmacro %}
 
 {# A SELECT of these columns of each itemset, and of arrays that say something of its `codes`.
    `arrays` gives each array's name, and the dictionary's column that fills it. #}
@@ -118,7 +136,7 @@ unnest(case when {{ dialect.length(array) }} > 0 then {{ array }} else {{ dialec
 {% set kept %}{% for column in columns %}members.{{ column }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
 select {{ kept }}{% for name, column in arrays.items() %}, {{ dialect.collect('dictionary.' ~ column, 'member') }} as {{ name }}{% endfor %}
 
-from (select {{ columns | join(', ') }}, {{ dialect.explode('codes') }} as member from {{ itemsets }} as itemsets) as members
+from ({{ dialect.unnested(itemsets, columns, dialect.explode('codes'), 'member') }}) as members
 join {{ dictionary }} as dictionary on dictionary.code = members.member
 group by {{ kept }}
 {%- endmacro %}

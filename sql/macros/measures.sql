@@ -22,7 +22,7 @@
 {# How many of a rule's baskets count as one, because the same customer comes again. #}
 {% macro repeats(features) -%}
 {% if features.customer %}
-case when {{ is_one_shoppers() }} then baskets else {{ ratio('customer_squares', 'count') }} end
+case when {{ is_one_shoppers() }} then {{ cast('baskets', 'double') }} else {{ ratio('customer_squares', 'count') }} end
 {%- else %}
 {{ cast(1, 'double') }}
 {%- endif %}

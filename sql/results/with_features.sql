@@ -20,11 +20,17 @@ from (select *, {{ sorted(concat('antecedent_codes', 'consequent_codes')) }} as 
 from {{ rows }} as found
 {% endif %}
 {% if features.by %}
-join {{ chosen.found.segments }} as segments on segments.segment = found.segment
+join (
+    select segment as segment_number, {{ features.by_columns | join(', ') }} from {{ chosen.found.segments }}
+) as segments on segment_number = found.segment
 {% endif %}
 {% if features.sums %}
-left join {{ chosen.sums }} as sums on sums.id = {{ id }}
+left join (
+    select id as summed_id, {{ features.itemset_sum_columns | join(', ') }} from {{ chosen.sums }}
+) as sums on summed_id = {{ id }}
 {% endif %}
 {% if features.customer %}
-left join {{ chosen.customers }} as tallies on tallies.id = {{ id }}
+left join (
+    select id as tallied_id, {{ features.customer_columns | join(', ') }} from {{ chosen.customers }}
+) as tallies on tallied_id = {{ id }}
 {% endif %}

@@ -1,9 +1,9 @@
 -- The rules whose two sides share no value of the column that `across` names.
 with members as (
-    select id, {{ explode('codes') }} as code from {{ ids }}
+    {{ unnested(ids, ['id'], explode('codes'), 'code') }}
 ),
 values_of_items as (
-    select code, {{ explode('across') }} as value from {{ dictionary }}
+    {{ unnested(dictionary, ['code'], explode('across'), 'value') }}
 ),
 values_of_itemsets as (
     select id, {{ collect('value') }} as all_values

@@ -5,8 +5,8 @@ select
     rules.consequent,
     max(rules.confidence) as confidence,
     max(greatest(below.confidence, below.simpler_confidence)) as simpler_confidence
--- The offset keeps a planner from joining on the consequent alone, before the shortening.
-from (select * from {{ shortened }} as shortened offset 0) as rules
+-- This keeps a planner from joining on the consequent alone, before the shortening.
+from (select * from {{ shortened }} as shortened{{ as_it_stands() }}) as rules
 join {{ below }} as below on below.antecedent = rules.shorter and below.consequent = rules.consequent
 group by rules.antecedent, rules.consequent
 {% else %}

@@ -5,7 +5,7 @@ select
     a.size,
     a.count,
     a.antecedent as parent,
-    b.code,
+    b.code as code,
     {{ xor('a.antecedent', random_key('b.code', seed)) }} as antecedent
 from {{ level }} as a
 join {{ level }} as b on b.itemset = a.itemset and b.parent = a.parent and b.code > a.code

@@ -2,7 +2,7 @@
 -- that a subset is not closed.
 select
 {% for column in found.features.segment_columns %}
-    segments.{{ column }},
+    segments.{{ column }} as {{ column }},
 {% endfor %}
     codes,{{ ' id,' if has_ids is defined and has_ids }}
     count,

@@ -18,8 +18,8 @@ select
 {% if not levels %}
 from {{ rules }} as rules
 {% else %}
--- The offset keeps a planner from joining on the consequent alone, before the antecedent is there.
-from (select * from {{ rules }} as rules offset 0) as rules
+-- This keeps a planner from joining on the consequent alone, before the antecedent is there.
+from (select * from {{ rules }} as rules{{ as_it_stands() }}) as rules
 join (
 {% for level in levels %}
     select antecedent, consequent, simpler_confidence from {{ level }}{{ ' union all' if not loop.last }}

@@ -5,4 +5,4 @@ select
     confidence,
     {{ xor('antecedent', random_key(element('codes', 'position'), seed)) }} as shorter
 from {{ rules }} as rules
-cross join (values {% for position in range(1, size + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
+cross join {{ numbers_up_to(size, 'position') }}

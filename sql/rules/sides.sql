@@ -26,7 +26,7 @@ consequents as (
 ),
 rules as (
     select
-        antecedents.id, antecedents.codes, antecedents.count as antecedent_count, items, text,
+        antecedents.id as id, antecedents.codes as codes, antecedents.count as antecedent_count, items, text,
 {% for column in features.segment_columns %}
         {{ column }},
 {% endfor %}
@@ -40,7 +40,7 @@ rules as (
         -- So far a rule is the ids of its itemset and its antecedent. An id is the XOR of its items'
         -- keys, so one more XOR takes the antecedent out and leaves the consequent.
         {{ xor('itemset', 'antecedent') }} as consequent,
-        confident.count,
+        confident.count as count,
         size,
         consequent_size,
         {{ unknown }} as known_simpler_confidence

@@ -2,12 +2,12 @@
 select
     rules.antecedent,
     rules.consequent,
-    antecedents.codes,
+    antecedents.codes as codes,
     {{ ratio('wholes.count', 'antecedents.count') }} as confidence
 from (
     select antecedent, consequent from {{ wanted }} where size = {{ size }}
 {% if shortened %}
-    union
+    union distinct
     select shorter, consequent from {{ shortened }} as shortened
 {% endif %}
 ) as rules

@@ -4,7 +4,7 @@ from (
     -- A join with the positions, unlike unnest, tells the planner that this side is the larger.
     select id, size, count, {{ element('codes', 'position') }} as code
     from {{ ids }}
-    cross join (values {% for position in range(1, largest + 1) %}({{ position }}){{ ', ' if not loop.last }}{% endfor %}) as positions (position)
+    cross join {{ numbers_up_to(largest, 'position') }}
     where size > 1 and position <= size{{ ' and ' ~ condition if condition }}
 ) as members
 {% if codes is not none %}

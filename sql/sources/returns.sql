@@ -1,6 +1,6 @@
 -- One row: the lines with a negative quantity, and the baskets that hold them.
 {% set cell = quantity.name | identifier %}
-select cast(coalesce(sum(lines), 0) as bigint) as lines, count(*) as baskets
+select cast(coalesce(sum(lines), 0) as {{ bigint }}) as lines, count(*) as baskets
 from (
     select count(*) as lines
     from {{ rows }} as source

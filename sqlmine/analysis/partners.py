@@ -17,6 +17,8 @@ from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.census import Census
 from sqlmine.baskets.holders import members_of
 from sqlmine.baskets.numbering import Baskets
+from sqlmine.engines.dialect import Dialect
+from sqlmine.engines.quoting import Number
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import TooManyResults
 from sqlmine.features.constraints import side_codes
@@ -29,11 +31,44 @@ from sqlmine.sources.lines import Lines
 _STEEPEST_SURPRISE = 3
 
 
+ORDERS = ("leverage", "lift", "confidence", "count")
+PARTNERS, LEAST_COUNT = 5, 2  # by default
+
+
 class Wanted(NamedTuple):
     n: int
     order_by: str
-    significant: bool
-    substitutes: bool
+    significant: bool = False
+    substitutes: bool = False
+
+
+def bought_together(
+    sql: Dialect, found: Itemsets, baskets: Number, settings: Settings, codes: list[int] | None
+) -> str:
+    """The frequent pairs that meet the thresholds, each way round, before any test."""
+    together = sql.subquery("analysis/partners/together", found=found)
+    pairs = _allowed(sql, together, found, baskets, codes)
+    return sql.subquery("analysis/partners/above_thresholds", pairs=pairs, settings=settings)
+
+
+def best_of(sql: Dialect, pairs: str, found: Itemsets, wanted: Wanted) -> str:
+    """A SELECT of the rows of the view."""
+    return sql.render(
+        "analysis/partners/best",
+        pairs=pairs,
+        dictionary=found.dictionary,
+        features=found.features,
+        wanted=wanted,
+    )
+
+
+def _allowed(
+    sql: Dialect, pairs: str, found: Itemsets, baskets: Number, codes: list[int] | None
+) -> str:
+    """Those that `items`, `across` and `same` allow, with the counts of their two items."""
+    return sql.subquery(
+        "analysis/partners/allowed", pairs=pairs, found=found, baskets=baskets, codes=codes
+    )
 
 
 class Pairs:
@@ -51,24 +86,12 @@ class Pairs:
         self._census, self._settings, self._space = census, settings, SearchSpace(census.items)
 
     def best(self, wanted: Wanted) -> str:
-        """A SELECT of the rows of the view."""
         pairs = self._substitutes if wanted.substitutes else self._partners
-        return self._work.engine.render(
-            "analysis/partners/best",
-            pairs=pairs(wanted.significant),
-            dictionary=self._found.dictionary,
-            features=self._found.features,
-            wanted=wanted,
-        )
+        return best_of(self._work.engine, pairs(wanted.significant), self._found, wanted)
 
     def _partners(self, significant: bool) -> str:
         work, sql = self._work, self._work.engine
-        together = sql.subquery("analysis/partners/together", found=self._found)
-        pairs = sql.subquery(
-            "analysis/partners/above_thresholds",
-            pairs=self._allowed(together),
-            settings=self._settings,
-        )
+        pairs = bought_together(sql, self._found, self._census.baskets, self._settings, self._asked)
         if significant:  # the test against plain chance is the cheap one, and leaves few pairs
             pairs = work.store("analysis/partners/plain", pairs=self._passing(pairs)).name
         if self._found.features.customer:
@@ -87,7 +110,9 @@ class Pairs:
     def _substitutes(self, significant: bool) -> str:
         work, sql = self._work, self._work.engine
         surprise = self._space.log_rules(2) - math.log(ALPHA) if significant else 0
-        pairs = work.store_copy("pairs", self._allowed(self._expected_often(surprise).name))
+        often = self._expected_often(surprise).name
+        allowed = _allowed(sql, often, self._found, self._census.baskets, self._asked)
+        pairs = work.store_copy("pairs", allowed)
         counts = self._sizes.counts(members_of(work, self._itemsets(pairs.name)))
         short = work.store(
             "analysis/partners/falling_short",
@@ -131,16 +156,6 @@ class Pairs:
                     )
                 )
         return work.expose_arrow("pairs", pa.concat_tables(blocks))
-
-    def _allowed(self, pairs: str) -> str:
-        """Those that `items`, `across` and `same` allow, with the counts of their two items."""
-        return self._work.engine.subquery(
-            "analysis/partners/allowed",
-            pairs=pairs,
-            found=self._found,
-            baskets=self._census.baskets,
-            codes=self._asked,
-        )
 
     def _passing(self, pairs: str, has_expected_counts: bool = False) -> str:
         to_test = self._work.engine.subquery(

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Self, Unpack
 
-from sqlmine.analysis.partners import Wanted
+from sqlmine.analysis.partners import LEAST_COUNT, ORDERS, PARTNERS, Wanted
 from sqlmine.api.handle import Handle
 from sqlmine.arguments.checks import check_choice, check_count, check_keywords
 from sqlmine.arguments.reading import Reading, ReadingArguments
@@ -16,9 +16,6 @@ from sqlmine.pipeline.starting import start_run
 from sqlmine.results.owner import Owner
 from sqlmine.results.storage import RELATED, StoredResult
 from sqlmine.runtime.messages import message
-
-ORDERS = ("leverage", "lift", "confidence", "count")
-_MIN_COUNT = 2
 
 
 class Related(Handle):
@@ -55,7 +52,7 @@ def related(
     source: object,
     con: Connection = None,
     *,
-    n: int = 5,
+    n: int = PARTNERS,
     order_by: str = "leverage",
     items: Items = None,
     exclude: Items = None,
@@ -130,7 +127,7 @@ def related(
         significant = min_support is None and min_count is None and min_lift is None
     settings = Settings(
         min_support=min_support,
-        min_count=_MIN_COUNT if min_count is None else min_count,
+        min_count=LEAST_COUNT if min_count is None else min_count,
         min_customers=min_customers,
         min_confidence=min_confidence,
         min_lift=min_lift,

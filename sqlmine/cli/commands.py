@@ -10,8 +10,8 @@ from typing import Any, cast
 import click
 
 import sqlmine
+from sqlmine.analysis.partners import ORDERS
 from sqlmine.analysis.significance import ALPHA
-from sqlmine.api.partners import ORDERS
 from sqlmine.arguments.features import Features
 from sqlmine.cli import options
 from sqlmine.cli.printing import (
@@ -153,12 +153,10 @@ def _print_highlights(result: sqlmine.Result, printer: Printer) -> None:
 @click.argument("source")
 @options.database(required=False)
 @options.reading
-@click.option("--n", "-n", type=int, help="Partners for each item. Default: 5.")
-@click.option("--order-by", type=click.Choice(ORDERS), help="Default: leverage.")
+@options.partners
 @options.label
 @options.customer
 @options.across
-@click.option("--same", metavar="COLUMN", help="An item and its partner share a value of this.")
 @options.switch("--substitutes", help="The items bought with it less often than expected.")
 @click.option("--significant/--no-significant", default=None, help="Default: with no threshold.")
 @options.items("--items", help="Only the partners of this item")
@@ -197,12 +195,18 @@ def profile(source: str, format: str = "table", **arguments: Any) -> None:
 @click.option("--dialect", type=click.Choice(DIALECTS), help="Default: duckdb.")
 @options.basket_and_item(required=True)
 @options.where
-@click.option("--max-size", type=int, required=True, help="Most items in an itemset.")
+@click.option("--max-size", type=int, help="Most items in an itemset. Rules need it.")
 @options.least
 @options.side_caps
 @options.exclude
+@options.by
+@options.label
+@options.values
+@options.across
+@options.switch("--related", help="The bought-together table instead of rules.")
+@options.partners
 @click.option("--name", help="The prefix of the views. Default: mined.")
-@options.switch("--select", help="A single SELECT of the rules, such as a dbt model.")
+@options.switch("--select", help="A single SELECT, such as a dbt model.")
 def sql(source: str, **arguments: Any) -> None:
     """Print SQL that mines SOURCE, a table or a SELECT, with no Python."""
     click.echo(sqlmine.to_sql(source, **arguments), nl=False)

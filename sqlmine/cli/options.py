@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from sqlmine.analysis.partners import ORDERS
 from sqlmine.arguments.reading import BINS, LAYOUTS
 from sqlmine.arguments.settings import ALGORITHMS, KINDS, MAX_RESULTS
 
@@ -140,15 +141,21 @@ def expressions(flag: str, help: str) -> Callable[[F], F]:
 
 
 by = expressions("--by", help="Each value is a segment, mined on its own")
+values = expressions("--values", help="Numbers to sum for each rule")
 levels = columns("--levels", help="An item's ancestors, the nearest first")
 label = click.option("--label", metavar="COLUMN", help="A readable name for each item.")
 customer = click.option("--customer", metavar="COLUMN", help="Whose basket it is.")
 across = click.option("--across", metavar="COLUMN", help="The two sides share no value of this.")
+partners = group(
+    click.option("--n", "-n", type=int, help="Partners for each item. Default: 5."),
+    click.option("--order-by", type=click.Choice(ORDERS), help="Default: leverage."),
+    click.option("--same", metavar="COLUMN", help="An item and its partner share a value of this."),
+)
 features = group(
     by,
     customer,
     label,
-    expressions("--values", help="Numbers to sum for each rule"),
+    values,
     levels,
     across,
     click.option("--target", metavar="COLUMN", help="The attribute that the rules explain."),

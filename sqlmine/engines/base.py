@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from sqlmine.engines.dialect import Dialect
 from sqlmine.engines.sharing import Shared, shared_by
-from sqlmine.errors import DatabaseError, listing
+from sqlmine.errors import DatabaseError, SqlmineError, listing
 from sqlmine.runtime.masking import masked
 from sqlmine.runtime.messages import message
 
@@ -25,6 +25,7 @@ BATCH_ROWS = 1 << 17
 # The comment on an object is the record that it is ours. One that a user creates under the same
 # name, even in place of ours, does not have it.
 OWNED = "Made by sqlmine"
+_INTEGERS = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 
 log = logging.getLogger("sqlmine.sql")
 
@@ -167,6 +168,10 @@ class Engine(Dialect, Reader):
         self.expose(name, table)
         return int(table.num_rows)
 
+    def integer_type(self, column: Column) -> str | None:
+        """Arrow's name for the column's type, if that is an integer of up to 64 bits."""
+        return _INTEGERS.get(column.type.upper())
+
     def known_as(self, name: str) -> str:
         """What the catalog makes of a name: two are the same if these are."""
         return name.lower()
@@ -259,6 +264,15 @@ class Engine(Dialect, Reader):
 
 def kind_of(patterns: Mapping[Kind, str], type_: str) -> Kind:
     return next((kind for kind, names in patterns.items() if re.fullmatch(names, type_)), "other")
+
+
+def cannot_work_here() -> SqlmineError:
+    return SqlmineError(
+        message(
+            "This connection may only read, so it has no room to work. "
+            'Pass `into="results.duckdb"` or `into=":memory:"` to do the work in DuckDB instead.'
+        )
+    )
 
 
 def no_schema(qualifiers: list[str]) -> str:

@@ -18,7 +18,7 @@ Connection = Any  # a connection, a session, a URL, the path of a DuckDB file, o
 Access = Literal["open", "read", "create"]  # a stored result; a source; room for a new result
 
 _URL = re.compile(r"([a-z][\w.-]+)(\+\w+)?://", re.IGNORECASE)
-_EXTRAS = {"psycopg": "'sqlmine[postgres]'", "pyspark": "'sqlmine[spark]'"}
+_EXTRAS = {"psycopg": "postgres", "pyspark": "spark", "clickhouse_connect": "clickhouse"}
 
 
 @contextmanager
@@ -39,9 +39,9 @@ def connect(
             engine.origin, opened = opened, engine
         if access == "open" and engine.origin:
             raise UsageError(
-                "sqlmine keeps results in DuckDB, PostgreSQL 15 or later and Spark, and this "
-                "connection is only read. Pass the file that was into, a psycopg 3 connection or "
-                "a URL."
+                "sqlmine keeps results in DuckDB, PostgreSQL 15 or later, ClickHouse and Spark, "
+                "and this connection is only read. Pass the file that was into, a psycopg 3 "
+                "connection or a URL."
             )
         with engine.turn():
             engine.require_idle()
@@ -70,9 +70,15 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
             from sqlmine.engines.postgres.connecting import open_postgres
 
             return open_postgres(f"postgresql://{con[url.end() :]}" if url else con)
-        if scheme == "spark" or (comes_from(con, "pyspark") and hasattr(con, "catalog")):
+        # With a driver, as in clickhouse+native://, the URL is SQLAlchemy's.
+        is_clickhouse = url and url[0].lower() in ("clickhouse://", "chdb://")
+        if is_clickhouse or (comes_from(con, "clickhouse_connect") and hasattr(con, "raw_stream")):
+            from sqlmine.engines.clickhouse.connecting import open_clickhouse
+
+            return open_clickhouse(con)
+        if scheme in ("spark", "sc") or (comes_from(con, "pyspark") and hasattr(con, "catalog")):
             _require_spark_4()
-            from sqlmine.engines.spark import Spark
+            from sqlmine.engines.spark.engine import Spark
 
             return Spark.at(con, memory) if url else Spark(con, memory)
         if url or comes_from(con, "sqlalchemy"):
@@ -80,14 +86,15 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
 
             return open_sqlalchemy(con)
     except ModuleNotFoundError as error:
-        wanted = _EXTRAS.get(str(error.name), error.name)
+        extra = _EXTRAS.get(str(error.name))
+        wanted = f"'sqlmine[{extra}]'" if extra else error.name
         raise SqlmineError(
             f"This connection needs {error.name}. Run: pip install {wanted}"
         ) from None
     if not callable(getattr(con, "cursor", None)):
         raise UsageError(
-            "con is a database connection, a SparkSession, a URL or the path of a DuckDB file; "
-            f"got {type(con).__name__}."
+            "con is a database connection, a ClickHouse client, a SparkSession, a URL or the path "
+            f"of a DuckDB file; got {type(con).__name__}."
         )
     from sqlmine.engines.drivers import Adbc, DbApi
 

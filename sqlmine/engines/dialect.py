@@ -42,7 +42,9 @@ class Dialect:
         return f"(\n{self.render(template, **parameters)}\n)"
 
     def identifier(self, *parts: str) -> str:
-        return identifier(*parts, quotes=self.macros.quotes)
+        return identifier(
+            *parts, quotes=self.macros.quotes, by_backslash=self.macros.backslash_escapes_names
+        )
 
     def shortened(self, name: str) -> str:
         """What is left of a name that is too long for the engine."""
@@ -127,4 +129,5 @@ def _environment(dialect: str) -> Environment:
         exported = vars(environment.get_template(template).module)
         vars(macros).update({name: exported[name] for name in exported if name[0] != "_"})
     environment.globals.update({name: m for name, m in vars(macros).items() if callable(m)})
+    environment.globals.update({n: macros.type_names.get(n, n) for n in ("integer", "bigint")})
     return environment

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
@@ -244,6 +244,12 @@ class DuckDB(Engine):
             self.con.close()
         if self._spill:
             self._spill.remove()
+
+
+def resources_of_this_machine() -> Resources:
+    """DuckDB knows its limits, a container's too."""
+    with closing(DuckDB.private()) as local:
+        return local.resources()
 
 
 def memory_setting(memory: int | None) -> dict[str, Any]:

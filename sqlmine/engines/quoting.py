@@ -14,9 +14,11 @@ class Sql(str):
 Number = int | Sql  # in a script, a number is known only when it runs
 
 
-def identifier(*parts: str, quotes: str = '""') -> str:
+def identifier(*parts: str, quotes: str = '""', by_backslash: bool = False) -> str:
     opening, closing = quotes[0], quotes[1]
-    return ".".join(opening + part.replace(closing, closing * 2) + closing for part in parts)
+    escapes = {"\\": "\\\\", closing: "\\" + closing} if by_backslash else {closing: closing * 2}
+    table = str.maketrans(escapes)
+    return ".".join(opening + part.translate(table) + closing for part in parts)
 
 
 def union_all(selects: Iterable[str]) -> str:

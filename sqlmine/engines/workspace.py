@@ -59,7 +59,16 @@ class Steps(ABC):
     def store_select(self, label: str, select: str) -> Table: ...
 
     @abstractmethod
+    def append(self, label: str, table: Table | None, select: str) -> Table:
+        """Add rows to a table, or begin one."""
+
+    @abstractmethod
     def drop(self, *tables: Table | str) -> None: ...
+
+    @contextmanager
+    def step(self) -> Iterator[list[Table]]:
+        """The tables that a block made may be dropped once it succeeds, but for those it lists."""
+        yield []
 
 
 class Workspace(Steps):
@@ -127,7 +136,6 @@ class Workspace(Steps):
         return Table(name, self.engine.store(name, select))
 
     def append(self, label: str, table: Table | None, select: str) -> Table:
-        """Add rows to a table, or begin one."""
         if not table:
             return self.store_select(label, select)
         return Table(table.name, table.rows + self.engine.append(table.name, select))
@@ -169,7 +177,6 @@ class Workspace(Steps):
 
     @contextmanager
     def step(self) -> Iterator[list[Table]]:
-        """Drop the tables that a block made as soon as it succeeds, but for those it lists."""
         earlier, keep = set(self._scratch), list[Table]()
         yield keep
         self.drop(*set(self._scratch) - earlier - set(map(str, keep)))

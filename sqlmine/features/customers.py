@@ -2,7 +2,7 @@
 
 from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets, CountedBaskets
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 
 # A customer with more baskets than both of these is likelier a placeholder than a person.
 _LARGE_SHARE, _LARGE_COUNT = 0.2, 100
@@ -17,7 +17,7 @@ def note_largest_customer(work: Workspace, baskets: CountedBaskets) -> list[str]
     ]
 
 
-def count_customers(work: Workspace, itemsets: str, dictionary: Table, baskets: Baskets) -> Table:
+def count_customers(work: Steps, itemsets: str, dictionary: Table, baskets: Baskets) -> Table:
     """A row for each of these itemsets (id, codes), with `Features.customer_columns`."""
     work.progress.show("Counting customers")
     with work.step() as keep:

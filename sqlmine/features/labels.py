@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from sqlmine.arguments.settings import Settings
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.lines import Lines
 
 
-def with_descriptions(work: Workspace, lines: Lines) -> Lines:
+def with_descriptions(work: Steps, lines: Lines) -> Lines:
     columns = lines.reading.features.item_columns
     return replace(
         lines, descriptions=work.store("features/labels/by_item", lines=lines, columns=columns)
     )
 
 
-def described(work: Workspace, dictionary: Table, lines: Lines) -> Table:
+def described(work: Steps, dictionary: Table, lines: Lines) -> Table:
     if not lines.descriptions:
         return dictionary
     return work.store(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlmine.engines.workspace import Workspace
+from sqlmine.engines.workspace import Steps, Workspace
 from sqlmine.features.hierarchy import with_ancestors
 from sqlmine.features.labels import with_descriptions
 from sqlmine.features.segments import with_segment_as_key
@@ -11,10 +11,18 @@ from sqlmine.features.target import with_known_outcome
 from sqlmine.sources.lines import Lines
 
 
-def with_features(work: Workspace, lines: Lines) -> Lines:
+def with_features(steps: Steps, lines: Lines) -> Lines:
+    if lines.reading.by:
+        lines = with_segment_as_key(steps, lines)
+    if steps.live:
+        lines = _with_those_that_scripts_lack(steps.live, lines)
+    if lines.reading.features.item_columns:
+        lines = with_descriptions(steps, lines)
+    return lines
+
+
+def _with_those_that_scripts_lack(work: Workspace, lines: Lines) -> Lines:
     reading = lines.reading
-    if reading.by:
-        lines = with_segment_as_key(work, lines)
     if reading.fold_case:
         lines = _with_case_folded(work, lines)
     if reading.target:
@@ -23,8 +31,6 @@ def with_features(work: Workspace, lines: Lines) -> Lines:
         lines = _without_large_baskets(work, lines, reading.max_basket_size)
     if reading.levels:
         lines = with_ancestors(work, lines)
-    if reading.features.item_columns:
-        lines = with_descriptions(work, lines)
     return lines
 
 

@@ -13,12 +13,12 @@ from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.numbering import Baskets
 from sqlmine.baskets.thresholds import with_thresholds
 from sqlmine.engines.base import Row
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.rules.selection import Itemsets
 from sqlmine.sources.lines import Lines
 
 
-def with_segment_as_key(work: Workspace, lines: Lines) -> Lines:
+def with_segment_as_key(work: Steps, lines: Lines) -> Lines:
     by = lines.reading.features.by_columns
     segments = work.store("features/segments/found", lines=lines, by=by)
     relation = work.store("features/segments/lines", lines=lines, segments=segments, by=by)
@@ -26,12 +26,12 @@ def with_segment_as_key(work: Workspace, lines: Lines) -> Lines:
     return replace(lines, relation=relation.name, keys=keys, segments=segments)
 
 
-def counted_segments(work: Workspace, baskets: Baskets) -> str:
+def counted_segments(work: Steps, baskets: Baskets) -> str:
     """A row for each segment, with its N as `baskets`."""
     return work.engine.subquery("features/segments/counted", lines=baskets.lines, keys=baskets.keys)
 
 
-def segments_with_thresholds(work: Workspace, baskets: Baskets, settings: Settings) -> Table:
+def segments_with_thresholds(work: Steps, baskets: Baskets, settings: Settings) -> Table:
     select = with_thresholds(work.engine, counted_segments(work, baskets), settings)
     return work.store_select("thresholds", select)
 

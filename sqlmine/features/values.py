@@ -2,10 +2,12 @@
 
 from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.baskets.numbering import Baskets
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table
 
 
-def sum_values(work: Workspace, itemsets: str, dictionary: Table, baskets: Baskets) -> Table:
+def sum_values(
+    work: Steps, itemsets: str, dictionary: Table, baskets: Baskets, largest: int
+) -> Table:
     """A row for each of these itemsets (id, codes), with `Features.itemset_sum_columns`."""
     columns = baskets.lines.reading.features.value_columns
     work.progress.show("Summing values")
@@ -18,5 +20,6 @@ def sum_values(work: Workspace, itemsets: str, dictionary: Table, baskets: Baske
             segmented=bool(baskets.lines.segments),
             columns=columns,
         )
-        keep.append(holders_of(work, members, amounts, len(columns)).sums(amounts, columns))
+        holders = holders_of(work, members, amounts, len(columns), largest)
+        keep.append(holders.sums(amounts, columns))
     return keep[0]

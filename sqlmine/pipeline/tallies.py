@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from sqlmine.arguments.features import Features
 from sqlmine.baskets.numbering import Baskets
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.features.customers import count_customers
 from sqlmine.features.values import sum_values
 from sqlmine.rules.selection import Selection
@@ -20,17 +20,19 @@ class Tallies(NamedTuple):
     customers: Callable[[Selection], Table]
 
     @classmethod
-    def from_baskets(cls, work: Workspace, baskets: Baskets | None, kind: str) -> Self:
-        def tally(
-            count: Callable[[Workspace, str, Table, Baskets], Table], chosen: Selection
-        ) -> Table:
+    def from_baskets(cls, work: Steps, baskets: Baskets | None, kind: str) -> Self:
+        def inputs(chosen: Selection) -> tuple[str, Table, Baskets]:
             assert baskets, "lines with values or customers never take the direct route"
             # Deriving can keep other closed or maximal itemsets, but no other frequent ones.
             wanted = "size > 1 and kept" if kind == "frequent" else "size > 1"
             itemsets = f"(select * from {chosen.itemsets} as itemsets where {wanted})"
-            return count(work, itemsets, chosen.found.dictionary, baskets)
+            return itemsets, chosen.found.dictionary, baskets
 
-        return cls(partial(tally, sum_values), partial(tally, count_customers))
+        def sums(chosen: Selection) -> Table:
+            assert chosen.index
+            return sum_values(work, *inputs(chosen), chosen.index.largest)
+
+        return cls(sums, lambda chosen: count_customers(work, *inputs(chosen)))
 
     @classmethod
     def as_stored(cls, work: Workspace, features: Features) -> Self:

@@ -18,6 +18,7 @@ BY_VIEW = {
     "summary": SHOWN,
     "highlights": ["rank", *RULES, *OF_HIGHLIGHTS],
 }
+OF_PARTNERS = ["item", "rank", "related_item", "count", "confidence", "lift", "leverage"]
 _OF_ANSWERS = ["labels", "mined_support", "mined_confidence", "mined_lift"]
 
 

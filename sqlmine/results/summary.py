@@ -68,6 +68,12 @@ COLUMNS = {
 SHOWN = [name for name in COLUMNS if name not in (*Address._fields, "source_notes")]
 
 
+def with_nulls(stored: Row) -> Row:
+    """ClickHouse stores a list that was not given as an empty one."""
+    may_be_null = [name for name in stored if COLUMNS.get(name) == "texts" and "notes" not in name]
+    return stored | {name: stored[name] or None for name in may_be_null}
+
+
 def without_secrets(summary: Row) -> Row:
     """The summary as it may be stored or shown."""
     return summary | {name: masked(summary[name]) for name in _USERS_SQL if summary[name]}

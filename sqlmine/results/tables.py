@@ -14,7 +14,7 @@ from sqlmine.results.in_arrow import itemsets_in_arrow
 from sqlmine.results.owner import Owner
 from sqlmine.results.parts import Parts, with_improvement
 from sqlmine.results.storage import StoredResult, view_select
-from sqlmine.results.summary import FORMAT_VERSION, as_given
+from sqlmine.results.summary import FORMAT_VERSION, as_given, with_nulls
 from sqlmine.rules.selection import Selection
 from sqlmine.sources.lines import Lines
 
@@ -40,7 +40,7 @@ class ResultTables(ABC):
     def runs(self) -> list[Row]:
         """The summary as it is now: a row for each segment."""
         with self.owner.turn() as engine:
-            runs = engine.rows(f"select * from {self.parts.run} as run")
+            runs = list(map(with_nulls, engine.rows(f"select * from {self.parts.run} as run")))
             if runs[0]["format_version"] == 1:
                 runs = upgraded_runs(engine, runs, self.parts.items)
         runs.sort(key=lambda row: row.get("segment") or 0)

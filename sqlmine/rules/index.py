@@ -41,7 +41,9 @@ def index_itemsets(work: Steps, itemsets: str, features: Features, max_size: int
         ids = work.store("rules/ids", itemsets=itemsets, seed=seed, features=features)
         if not work.live:
             assert max_size
-            return Index(work.store("rules/checked_ids", ids=ids), seed, max_size, features)
+            return Index(
+                work.store("baskets/checked_ids", ids=ids, id="id"), seed, max_size, features
+            )
         check = work.live.row("rules/check_ids", ids=ids)
         if check["distinct_ids"] == ids.rows:
             break

@@ -4,6 +4,7 @@ A folder's owner keeps a lock file beside it open. The system frees the lock how
 ends, which tells a later run that the folder can go.
 """
 
+import atexit
 import os
 import re
 import secrets
@@ -13,7 +14,7 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -21,6 +22,8 @@ from typing import IO
 _NAME = re.compile(r"\.?sqlmine-[0-9a-f]{16}")
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _live = weakref.WeakSet["Folder"]()
+_other_removals: list[Callable[[], None]] = []
+_LONGEST_REMOVAL = 20  # seconds
 
 
 class Folder:
@@ -80,9 +83,19 @@ def removing_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def call_before_the_end(remove: Callable[[], None]) -> None:
+    """At the exit, and at those signals: for copies of the data that are not in a folder."""
+    atexit.register(remove)
+    _other_removals.append(remove)
+
+
 def _remove_all_and_end(number: int, _: object) -> None:
     for folder in list(_live):
         folder.remove()
+    for remove in _other_removals:  # in a thread, as this one may be in the middle of a request
+        removing = threading.Thread(target=remove, daemon=True)
+        removing.start()
+        removing.join(_LONGEST_REMOVAL)
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
     os._exit(128 + number)  # as a container's first process, the signal alone does nothing

@@ -1,5 +1,7 @@
 """What order lines say besides their basket and item: a label, values and ancestors."""
 
+from collections.abc import Callable
+
 from sqlmine.arguments.reading import Reading
 from sqlmine.engines.base import Column
 from sqlmine.errors import SqlmineError
@@ -8,7 +10,7 @@ from sqlmine.sources.cell_types import best_fit, misfit_error
 from sqlmine.sources.source import Source
 
 
-def detail_columns(source: Source, reading: Reading) -> dict[str, Column]:
+def detail_columns(column: Callable[[str], Column], reading: Reading) -> dict[str, Column]:
     """The source's columns, by the names that they have among the lines."""
     features = reading.features
     names = {
@@ -16,7 +18,7 @@ def detail_columns(source: Source, reading: Reading) -> dict[str, Column]:
         **dict(zip(features.value_columns, features.sums, strict=True)),
         **dict(zip(reading.level_columns, reading.levels or (), strict=True)),
     }
-    return {ours: source.column(theirs) for ours, theirs in names.items()}
+    return {ours: column(theirs) for ours, theirs in names.items()}
 
 
 def number_spellings(source: Source, rows: str, values: dict[str, Column]) -> dict[str, str]:

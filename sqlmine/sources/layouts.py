@@ -90,7 +90,7 @@ def _likely_customer(source: Source, reading: Reading) -> str | None:
 
 
 def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
-    item, details = source.column(str(reading.item)), detail_columns(source, reading)
+    item, details = source.column(str(reading.item)), detail_columns(source.column, reading)
     if item in keys.basket:
         raise SqlmineError(f'"{reading.item}" is both the basket and the item. Name two columns.')
     by_line = [details[name] for name in details if name == "label" or name.startswith("value")]

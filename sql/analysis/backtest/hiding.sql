@@ -1,6 +1,6 @@
 -- One row per item of a basket that has two or more, of which one is hidden: the target's, if there
 -- is one. The choice depends on the seed, the key and the item alone, and so not on the rows' order.
-{% set draw %}md5(concat_ws('|', {{ seed }}{% for key in lines.keys %}, keys.{{ key }}{% endfor %}, item)){% endset %}
+{% set draw %}MD5(concat_ws('|', {{ seed }}{% for key in lines.keys %}, keys.{{ key }}{% endfor %}, item)){% endset %}
 select basket, {{ 'segment, ' if lines.segments }}item, place = 1 as is_hidden
 from (
     select

@@ -1,10 +1,10 @@
 -- One row per basket and code that is not hidden. An ancestor is seen only through such an item.
 {% set columns = 'basket, segment' if lines.segments else 'basket' %}
-select basket, codes.code
+select basket, codes.code as code
 from (
     select {{ columns }}, item from {{ items }} where not is_hidden
 {% if lines.lineage %}
-    union
+    union distinct
     select {{ columns }}, ancestor
     from {{ items }} as items
     join {{ lines.lineage }} as lineage on lineage.item = items.item

@@ -4,8 +4,8 @@ from (
     select
         *,
         min(segment) over same_rule = segment as is_first,
-        bool_or(segment = {{ a }}) over same_rule as in_a,
-        bool_or(segment = {{ b }}) over same_rule as in_b
+        cast(count(case when segment = {{ a }} then 1 end) over same_rule > 0 as boolean) as in_a,
+        cast(count(case when segment = {{ b }} then 1 end) over same_rule > 0 as boolean) as in_b
     from {{ rules }} as rules
     where segment in ({{ a }}, {{ b }})
     window same_rule as (partition by antecedent, consequent)

@@ -1,19 +1,19 @@
 -- One row per rule, with its counts and measures in two segments.
 {% from 'macros/measures.sql' import lift %}
 select
-    a.antecedent,
-    a.consequent,
-    a.rule,
-    a.antecedent_id,
+    a.antecedent as antecedent,
+    a.consequent as consequent,
+    a.rule as rule,
+    a.antecedent_id as antecedent_id,
     {{ xor('a.antecedent_id', 'a.consequent_id') }} as itemset_id,
 {% for column in ('count', 'antecedent_count', 'support', 'confidence', 'lift') %}
     a.{{ column }} as {{ column }}_a,
     b.{{ column }} as {{ column }}_b,
 {% endfor %}
     b.confidence - a.confidence as difference,
-    a.in_a,
-    a.in_b,
-    unsold.id is not null as item_not_sold
+    a.in_a as in_a,
+    a.in_b as in_b,
+    cast(unsold.id is not null as boolean) as item_not_sold
 {% for side, rules in (('a', a), ('b', b)) %}
 {{ 'from' if loop.first else 'join' }} (
     select

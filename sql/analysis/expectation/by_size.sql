@@ -2,7 +2,7 @@
 -- baskets that hold its antecedent.
 {% from 'analysis/expectation/macros.sql' import others_if_holding, others_if_lacking %}
 with by_stratum as (
-    select antecedent_id, consequent_id, antecedents.group_id, antecedents.count as baskets, coalesce(wholes.count, 0) as holding
+    select antecedent_id, consequent_id, antecedents.group_id as group_id, antecedents.count as baskets, coalesce(wholes.count, 0) as holding
     from (
         select distinct antecedent_id, consequent_id, itemset_id
         from {{ rules }} as rules

@@ -1,7 +1,7 @@
 -- One row per consequent and number of other items: the share of such baskets that hold it.
 {% from 'analysis/expectation/macros.sql' import others_if_holding, others_if_lacking %}
 with by_stratum as (
-    select consequents.id, strata.group_id, strata.baskets, coalesce(counts.count, 0) as holding
+    select consequents.id as id, strata.group_id as group_id, strata.baskets as baskets, coalesce(counts.count, 0) as holding
     from (
         select distinct consequent_id as id, segment
         from {{ rules }} as rules

@@ -1,5 +1,5 @@
 -- One row per basket and item that is a member.
-select baskets.basket, dictionary.code
+select baskets.basket as basket, dictionary.code as code
 from {{ held }} as held
 join (
     select * from {{ dictionary }} as dictionary where code in (select code from {{ members }})

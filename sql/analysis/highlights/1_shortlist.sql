@@ -5,7 +5,7 @@ with possible as (
     select
         {{ 'rules.segment' if features.by else '1' }} as segment,
         antecedent_id, consequent_id, count, antecedent_count, consequent_count, baskets,
-        cast({{ size }} as bigint) as size,
+        cast({{ size }} as {{ bigint }}) as size,
         {{ repeats(features) }} as repeats
     from {{ rules }} as rules
     where {{ 'consequent_size' if has_sizes else length('consequent') }} = 1
@@ -62,7 +62,7 @@ tied as (
 placed as (
     select
         tied.*,
-        wholes.codes,
+        wholes.codes as codes,
         consequents.codes as consequent_codes,
         row_number() over (
             partition by segment, kind
@@ -73,7 +73,7 @@ placed as (
     join (select id, codes from {{ itemsets }} as itemsets) as consequents on consequents.id = consequent_id
 )
 select
-    cast(row_number() over ({{ one_partition('size') }}order by count desc, antecedent_count asc, size asc, codes asc, consequent_codes desc) as integer) as candidate,
+    cast(row_number() over ({{ one_partition('size') }}order by count desc, antecedent_count asc, size asc, codes asc, consequent_codes desc) as {{ integer }}) as candidate,
     segment, antecedent_id, consequent_id, count, antecedent_count, consequent_count, baskets, size, repeats, score, codes
 from placed
 where place <= case when size = 2 then {{ pairs }} else {{ pairs // 4 }} end

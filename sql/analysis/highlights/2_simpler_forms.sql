@@ -14,7 +14,7 @@ with members as (
 ),
 parts as (
     select candidate, item_id as part from members
-    union
+    union distinct
     select candidate, {{ xor('antecedent_id', 'item_id') }} from members
 )
 select

@@ -4,7 +4,7 @@ with forms as (
     select * from {{ forms }} as forms
 ),
 simpler as (
-    select candidate, max({{ ratio('count', 'antecedent_count') }}) as confidence, max(count / expected_count) as adjusted_lift
+    select candidate as longer_candidate, max({{ ratio('count', 'antecedent_count') }}) as confidence, max(count / expected_count) as adjusted_lift
     from forms
     where not is_itself
     group by candidate
@@ -15,5 +15,5 @@ select
     own.is_adjusted,
     coalesce(greatest(shortlist.antecedent_count * simpler.confidence, own.expected_count * simpler.adjusted_lift), 0) as count_if_simpler
 from {{ shortlist }} as shortlist
-join forms as own on own.candidate = shortlist.candidate and own.is_itself
-left join simpler on simpler.candidate = shortlist.candidate
+join (select candidate as own_candidate, expected_count, is_adjusted from forms where is_itself) as own on own_candidate = shortlist.candidate
+left join simpler on longer_candidate = shortlist.candidate

@@ -7,7 +7,7 @@ with singles as (
     where singles.code in (select {{ explode('codes') }} from {{ judged }})
 ),
 twins as (
-    select later.code, min(earlier.code) as twin
+    select later.code as code, min(earlier.code) as twin
     from (select codes, count from {{ itemsets }} as itemsets where {{ length('codes') }} = 2) as pairs
     join singles as earlier on earlier.code = {{ element('codes', 1) }}
     join singles as later on later.code = {{ element('codes', 2) }}

@@ -10,14 +10,14 @@ select
     {{ 'case when is_adjusted then count / expected_count else %s end' % lift() if has_baskets else unknown }} as adjusted_lift,
     p_value,
     adjusted_p_value,
-    adjusted_p_value <= {{ alpha | literal }} as significant,
-    cast(rank as integer) as rank,
-    cast(nullif(place, 0) as integer) as place
+    {{ cast('adjusted_p_value <= ' ~ alpha | literal, 'boolean') }} as significant,
+    cast(rank as {{ integer }}) as rank,
+    cast(nullif(place, 0) as {{ integer }}) as place
 {% if picks %}
 from (
-    select rules.antecedent, rules.consequent, rules.rule, {% for column in features.rule_columns %}rules.{{ column }}, {% endfor %}judged.*
-    from {{ rules }} as rules
-    join (select * from {{ judged }} where candidate in (select candidate from {{ picks }})) as judged
+    select rules.antecedent, rules.consequent, rules.rule, {% for column in features.rule_columns %}rules.{{ column }} as {{ column }}, {% endfor %}judged.*
+    from (select * from {{ judged }} where candidate in (select candidate from {{ picks }})) as judged
+    join {{ rules }} as rules
         on judged.antecedent_id = rules.antecedent_id and judged.consequent_id = rules.consequent_id
 {% if antecedents %}
     where rules.antecedent_id in ({{ antecedents | join(', ') }})

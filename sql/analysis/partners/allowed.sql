@@ -1,7 +1,7 @@
 -- The pairs that were asked for, as rules.
 {% set features = found.features %}
 with singles as (
-    select singles.*{% for column in ('across', 'same') if features[column] %}, {{ column }}{% endfor %}
+    select id, singles.count as baskets_with_it{% for column in ('across', 'same') if features[column] %}, {{ column }}{% endfor %}
 
     from (
 {% include 'analysis/partners/singles.sql' %}
@@ -15,9 +15,9 @@ select
     own.id as antecedent_id,
     other.id as consequent_id,
     {{ shift_left('least(own.id, other.id)', 31) }} + greatest(own.id, other.id) as itemset_id,
-    own.count as antecedent_count,
-    other.count as consequent_count,
-    cast({{ baskets }} as bigint) as baskets
+    own.baskets_with_it as antecedent_count,
+    other.baskets_with_it as consequent_count,
+    cast({{ baskets }} as {{ bigint }}) as baskets
 from {{ pairs }} as pairs
 join singles as own on own.id = pairs.code
 join singles as other on other.id = pairs.partner

@@ -19,8 +19,8 @@ with measured as (
 ranked as (
     select *, row_number() over (partition by code order by {{ highest_first(merits + ['-partner']) }}) as rank from measured
 )
-select own.item, cast(rank as integer) as rank, other.item as related_item, count, confidence, lift, leverage
-{%- if features.label %}, own.label, other.label as related_label{% endif %}
+select own.item as item, cast(rank as {{ integer }}) as rank, other.item as related_item, count, confidence, lift, leverage
+{%- if features.label %}, own.label as label, other.label as related_label{% endif %}
 {%- for column in further %}, {{ column }}{% endfor %}
 
 from (select * from ranked where rank <= {{ wanted.n }}) as best

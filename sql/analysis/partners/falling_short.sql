@@ -11,7 +11,7 @@ select
 {% endif %}
 from {{ pairs }} as pairs
 left join (
-    select id, cast(sum(count) as bigint) as count from {{ counts }} group by id
+    select id, cast(sum(count) as {{ bigint }}) as count from {{ counts }} group by id
 ) as together on together.id = itemset_id
 {% if customers %}
 join {{ customers }} as antecedents on antecedents.id = antecedent_id

@@ -4,9 +4,9 @@ select
     consequent_id,
     antecedent_count - count as count,
     antecedent_count,
-    cast(0 as bigint) as consequent_count,
+    cast(0 as {{ bigint }}) as consequent_count,
     baskets,
-    cast(2 as bigint) as size,
+    cast(2 as {{ bigint }}) as size,
     repeats,
     antecedent_count - expected_count as expected_count
 from {{ pairs }} as pairs

@@ -2,8 +2,8 @@
 {% from 'analysis/expectation/macros.sql' import others_if_holding, others_if_lacking %}
 {% if counts %}
 select
-    singles.id,
-    strata.group_id,
+    singles.id as id,
+    strata.group_id as group_id,
     strata.baskets,
     coalesce(counts.count, 0) as count,
     greatest(coalesce(if_lacking.chance, 0), coalesce(if_holding.chance, 0)) as chance

@@ -2,7 +2,7 @@
 {% from 'macros/measures.sql' import repeats %}
 select
     *,
-    cast(2 as bigint) as size,
+    cast(2 as {{ bigint }}) as size,
 {% if is_final %}
     {{ repeats(features) }} as repeats
 {% else %}

@@ -1,5 +1,5 @@
 -- One row per frequent pair and direction.
 select {{ element('codes', 'side') }} as code, {{ element('codes', '3 - side') }} as partner, count
 from {{ found.table }} as itemsets
-cross join (values (1), (2)) as sides (side)
+cross join {{ numbers_up_to(2, 'side') }}
 where {{ length('codes') }} = 2 and count >= {{ found.min_count }}

@@ -5,7 +5,7 @@ with offered as (
     join {{ offers }} as offers on offers.antecedent_id = matches.id
     group by basket, code
 )
-select basket, cast(rank as integer) as rank, code, place
+select basket, cast(rank as {{ integer }}) as rank, code, place
 from (
     select basket, code, place, row_number() over (partition by basket order by place asc) as rank
     from offered

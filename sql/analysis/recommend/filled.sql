@@ -7,7 +7,7 @@ with taken as (
 {% endif %}
 ),
 short as (
-    select keys.basket, {{ 'segments.segment' if segments else '1' }} as segment, coalesce(listed, 0) as listed, coalesce(held, 0) as held
+    select keys.basket as basket, {{ 'segments.segment' if segments else '1' }} as segment, coalesce(listed, 0) as listed, coalesce(held, 0) as held
     from {{ keys }} as keys
 {% if segments %}
     join {{ segments }} as segments on segments.other_segment = keys.segment
@@ -19,7 +19,7 @@ short as (
 ),
 -- So many of the commonest are enough, even if the basket holds only common items.
 tried as (
-    select basket, segment, listed, {{ numbers_below('cast(%d + held as bigint)' % n) }} as popularity from short
+    select basket, segment, listed, {{ numbers_below(cast('%d + held' % n, 'bigint')) }} as popularity from short
 ),
 added as (
     select basket, listed + row_number() over (partition by basket order by tried.popularity asc) as rank, code
@@ -27,7 +27,7 @@ added as (
     join {{ popular }} as popular on popular.segment = tried.segment and popular.popularity = tried.popularity
     where not exists (select 1 from taken where taken.basket = tried.basket and taken.code = popular.code)
 )
-select basket, cast(rank as integer) as rank, code, cast(null as integer) as place from added where rank <= {{ n }}
+select basket, cast(rank as {{ integer }}) as rank, code, cast(null as {{ integer }}) as place from added where rank <= {{ n }}
 {% if best %}
 union all
 select basket, rank, code, place from {{ best }}

@@ -2,7 +2,7 @@
 -- the better.
 {% from 'macros/measures.sql' import lift %}
 {% set order = 'confidence desc, lift desc, code asc, %s asc, antecedent asc, consequent asc' % length('antecedent') %}
-select *, cast(row_number() over ({{ one_partition('code') }}order by {{ order }}) as integer) as place
+select *, cast(row_number() over ({{ one_partition('code') }}order by {{ order }}) as {{ integer }}) as place
 from (
     select *, row_number() over (partition by antecedent_id, code order by {{ order }}) as choice
     from (

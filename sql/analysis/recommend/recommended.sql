@@ -3,8 +3,8 @@ select
 {% for column, name in names.items() %}
     keys.{{ column }} as {{ name | identifier }},
 {% endfor %}
-    best.rank,
-    items.item,
+    best.rank as rank,
+    items.item as item,
 {% if features.label %}
     items.label,
 {% endif %}

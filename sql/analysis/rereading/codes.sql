@@ -1,6 +1,6 @@
 -- One row per item of other data that the result knows, with its code there.
 {% from 'analysis/rereading/macros.sql' import matched %}
-select other.*, items.code
+select {{ 'other.segment as segment, ' if is_segmented }}other.item as item, other.lines, items.code
 from {{ item_rows }} as other
 {% if segments %}
 join {{ segments }} as segments on segments.other_segment = other.segment

@@ -2,7 +2,7 @@
 {% from 'macros/measures.sql' import repeats %}
 select
     *,
-    cast({{ length('antecedent') }} + {{ length('consequent') }} as bigint) as size,
+    cast({{ length('antecedent') }} + {{ length('consequent') }} as {{ bigint }}) as size,
     {{ repeats(features) }} as repeats,
     {{ cast(0, 'double') }} as expected_count
 from {{ rules }} as rules

@@ -1,6 +1,6 @@
 -- One row per node at depth {{ depth }} and word of the baskets that hold all the items up to it.
 {% if above %}
-select node, words.word, {{ bit_and('parents.bits', 'words.bits') }} as bits
+select node, words.word as word, {{ bit_and('parents.bits', 'words.bits') }} as bits
 from (
     select nodes.node, nodes.code, above.word, above.bits
     from {{ nodes }} as nodes

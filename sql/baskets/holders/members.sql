@@ -1,2 +1,2 @@
 -- One row per itemset and item of it.
-select id, {{ explode('codes') }} as code from {{ itemsets }} as itemsets
+{{ unnested(itemsets, ['id'], explode('codes'), 'code') }}

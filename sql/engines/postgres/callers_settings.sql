@@ -3,10 +3,10 @@
 select name, current_setting(name, true) as value
 from (
     select name from pg_settings where source = 'session' and name not like 'transaction%'
-    union
+    union distinct
     select (regexp_matches(concat(qual, with_check), 'current_setting[(]''([^'']+)''', 'g'))[1]
     from pg_policies
-    union
+    union distinct
     select 'role'
 ) as names
 where name <> 'client_encoding' and current_setting(name, true) is not null

@@ -22,4 +22,14 @@ analyze {{ name }};
 
 {% block publish %}
 {% with tables=result.tables, views=result.views, existing=[], unchecked=true %}{% include 'engines/postgres/publish.sql' %}{% endwith %}
+{% for name, column in result.indexed.items() %}
+{% set index %}
+begin
+    if not exists (select from pg_index where indrelid = {{ name | literal }}::regclass) then
+        create index on {{ name }} using hash ({{ column | identifier }});
+    end if;
+end
+{%- endset %}
+do {{ index | literal }};
+{% endfor %}
 {% endblock %}

@@ -2,13 +2,13 @@
 {% for name, select in result.tables.items() %}
 {% set table = name[:-1] ~ '_00000000`' %}
 drop table if exists {{ table }};
-create table {{ table }} comment {{ comment | literal }} as
+create table {{ table }}{{ described(comment) }} as
 {{ select }};
-create or replace view {{ name }} comment {{ comment | literal }} as select * from {{ table }};
+create or replace view {{ name }}{{ described(comment) }} as select * from {{ table }};
 
 {% endfor %}
 {% for name, select in result.views.items() %}
-create or replace view {{ name }} comment {{ comment | literal }} as
+create or replace view {{ name }}{{ described(comment) }} as
 {{ select }};
 
 {% endfor %}

@@ -7,15 +7,10 @@
 drop table if exists {{ name }};
 {% endblock %}
 
-{% block make_sure_of_run %}
--- Stop, for want of a column, if an object that sqlmine did not make has one of the views' names.
-{% for name, columns in view_columns.items() %}
-create view if not exists {{ name }} comment {{ comment | literal }} as
-select {% for column in columns %}0 as {{ column | identifier }}{{ ', ' if not loop.last }}{% endfor %} where false;
-select {{ columns | map('identifier') | join(', ') }} from {{ name }} limit 0;
-{% endfor %}
+{% block make_sure_of_last_table %}
+{% include 'pipeline/script/own_views.sql' %}
 
-create view if not exists {{ run }} comment {{ comment | literal }} as
+create view if not exists {{ last_table }}{{ described(comment) }} as
 select 0 as distinct_items where false;
 {% endblock %}
 

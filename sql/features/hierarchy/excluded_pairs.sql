@@ -1,5 +1,5 @@
 -- One row per two items of the dictionary that no itemset may hold together, the rarer first.
-select distinct rarer.code, rarer.rank, commoner.code as other_code, commoner.rank as other_rank
+select distinct rarer.code as code, rarer.rank as rank, commoner.code as other_code, commoner.rank as other_rank
 from (
     select item, ancestor as other from {{ lineage }}
     union all

@@ -5,7 +5,7 @@ with paths as (
 )
 {% for depth in range(1, levels | length + 1) %}
 {% for below in range(depth) %}
-{{ 'union' if depth > 1 }}
+{{ 'union distinct' if depth > 1 }}
 select distinct {{ at_level(lines, below) }} as item, {{ at_level(lines, depth) }} as ancestor from paths
 {% endfor %}
 {% endfor %}

@@ -8,7 +8,7 @@ with seen as (
     group by item, {{ columns | join(', ') }}
 )
 select
-    items.item
+    items.item as item
 {%- if 'label' in columns %},
     case
         when count(*) over (partition by {{ name }}) = 1 or labels.label is null then {{ name }}
@@ -16,7 +16,7 @@ select
     end as label
 {%- endif %}
 {%- for column in columns if column != 'label' %},
-    of_{{ column }}.{{ column }}
+    of_{{ column }}.{{ column }} as {{ column }}
 {%- endfor %}
 
 from (select distinct item from seen) as items

@@ -3,9 +3,9 @@
 {% set id = exact_text(cast('item', 'text')) %}
 {% set ending = "concat(' (', %s, ')')" % id %}
 select {{ id }} as text, 1 as way, {{ id }} as id, label from {{ items }} as items
-union
+union distinct
 select label, 2, {{ id }}, label from {{ items }} as items
-union
+union distinct
 select substr(label, 1, length(label) - length({{ ending }})), 3, {{ id }}, label
 from {{ items }} as items
 where right(label, length({{ ending }})) = {{ ending }}

@@ -17,6 +17,7 @@
 {% macro one_partition(number) %}partition by least(abs({{ number }}), 0) {% endmacro %}
 {% macro any_order(column) %} order by {{ column }}{% endmacro %}
 {% macro fail(message) %}raise_error({{ message }}){% endmacro %}
+{% macro described(comment) %} comment {{ comment | literal }}{% endmacro %}
 {# Only scripts use this: a temporary view would be planned again inside every later one. #}
 {% macro create_scratch(name) %}create table {{ name }} as{% endmacro %}
 

@@ -5,7 +5,7 @@
 {% set baskets = weighed('in_both', 'word', is_weighted) %}
 with candidates as (
     -- Join: two itemsets that differ only in their last item.
-    select a.id as parent, b.id as sibling, b.rank
+    select a.id as parent, b.id as sibling, b.rank as rank
     from {{ level }} as a
     join {{ level }} as b on b.parent = a.parent and b.rank < a.rank
 {% if size > 2 %}
@@ -17,8 +17,10 @@ with candidates as (
 ),
 shared as (
     select
-        candidates.*,
-        a.word,
+        parent,
+        sibling,
+        rank,
+        a.word as word,
 {% for lane in range(lanes) %}
         {{ '+ ' if lane }}{{ bit_count(bit_and('a.bits_%d' % lane, 'b.bits_%d' % lane)) }}{{ ' as in_both' if loop.last }}
 {% endfor %}
@@ -26,7 +28,7 @@ shared as (
     join {{ words }} as a on a.id = candidates.parent
     join {{ words }} as b on b.id = candidates.sibling and b.word = a.word
 )
-select parent, sibling, rank, cast(sum({{ baskets }}) as bigint) as count
+select parent, sibling, rank, cast(sum({{ baskets }}) as {{ bigint }}) as count
 from shared
 where in_both > 0
 group by parent, sibling, rank

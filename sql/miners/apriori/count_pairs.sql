@@ -1,7 +1,7 @@
 -- One row per frequent pair. An item's id in level 1 is its rank.
 select parent, counts.rank as sibling, counts.rank, counts.count
 from (
-    select parent, rank, count(*) as count
+    select parent, rank, cast(count(*) as {{ bigint }}) as count
     from {{ pairs }} as pairs
     group by parent, rank
     having count(*) >= {{ min_count }}

@@ -2,8 +2,8 @@
 select *
 from (
     select
-        level.id,
-        a.word,
+        level.id as id,
+        a.word as word,
 {% for lane in range(lanes) %}
         {{ bit_and('a.bits_%d' % lane, 'b.bits_%d' % lane) }} as bits_{{ lane }}{{ ',' if not loop.last }}
 {% endfor %}

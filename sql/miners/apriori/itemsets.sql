@@ -8,13 +8,13 @@
 -- says whether that member is in. Its bit 0 is always set. Above, the members are 97, 224 and 290,
 -- and the subset 011 in binary keeps [3, 7]. `room` is how many optional members still fit.
 {% set required = mapped('codes', 'x * 32') %}
-{% set optional = mapped_with_position('optional', 'cast(x * 32 + i as integer)') %}
-{% set code, position = shift_right('x', 5), bit_and('x', 31) %}
+{% set optional = mapped_with_position('optional', cast('x * 32 + i', 'integer')) %}
+{% set code, position = cast(shift_right('x', 5), 'integer'), bit_and('x', 31) %}
 {% set is_in_subset = bit_and(shift_right('subset', position), 1) ~ ' = 1' %}
 with counted as (
     select
         {{ sorted(concat(required, optional)) }} as members,
-        {{ length('optional') }} as optional_members,
+        cast({{ length('optional') }} as {{ integer }}) as optional_members,
 {% if max_size %}
         {{ max_size }} - {{ length('codes') }} as room,
 {% else %}
@@ -24,12 +24,14 @@ with counted as (
     from {{ levels }} as levels
     where count >= {{ min_count }}
 ),
+kinds_of_rows as (
+    select distinct optional_members, room from counted
+),
 choices as (
-    select optional_members, room, {{ numbers_below(shift_left(1, 'cast(optional_members as integer)')) }} as choice
-    from (select distinct optional_members, room from counted) as kinds_of_rows
+    {{ unnested('kinds_of_rows', ['optional_members', 'room'], numbers_below(shift_left(1, 'optional_members')), 'choice') }}
 ),
 subsets as (
-    select optional_members, room, cast(choice * 2 + 1 as integer) as subset
+    select optional_members, room, cast(choice * 2 + 1 as {{ integer }}) as subset
     from choices
     where {{ bit_count('choice') }} <= room
 )

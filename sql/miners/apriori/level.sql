@@ -24,12 +24,13 @@ with counts as (
 ),
 -- Items in every basket of the parent become optional for its other children.
 set_aside as (
-    select
-        parent,
-        {{ first(collect('code'), max_optional ~ ' - min(' ~ length('optional') ~ ')') }} as codes
-    from counts
-    where perfect
-    group by parent
+    select parent, {{ first('codes', 'room') }} as codes
+    from (
+        select parent, {{ collect('code') }} as codes, {{ max_optional }} - min({{ length('optional') }}) as room
+        from counts
+        where perfect
+        group by parent
+    ) as implied
 ),
 children as (
     select

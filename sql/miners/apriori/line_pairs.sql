@@ -5,7 +5,7 @@ with lines as (
 {% if has_lists %}
 select rank as parent, {{ explode('commoner') }} as rank, position from lines
 {% else %}
-select rarer.rank as parent, commoner.rank, rarer.position
+select rarer.rank as parent, commoner.rank as rank, rarer.position
 from lines as rarer
 join lines as commoner on commoner.basket = rarer.basket and commoner.rank < rarer.rank
 {% endif %}

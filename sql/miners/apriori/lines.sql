@@ -2,7 +2,7 @@
 select
     {{ 'commoner' if has_lists else 'basket' }},
     rank,
-    cast(row_number() over (partition by rank{{ any_order('basket') }}) - 1 as integer) as position
+    cast(row_number() over (partition by rank{{ any_order('basket') }}) - 1 as {{ integer }}) as position
 {% if has_lists %}
 from (
     -- Each lists the commoner items of its basket.

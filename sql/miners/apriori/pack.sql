@@ -3,14 +3,14 @@
 {% set slot = shift_right('position', 6) %}
 with packed as (
     select id, {{ slot }} as slot, {{ or_of_all(word_with_bit(bit_and('position', 63))) }} as bits
-    from {{ bits }} as bits
+    from {{ bits }} as places
     group by id, {{ slot }}
 )
 select
     id,
     {{ quotient('slot', lanes) }} as word,
 {% for lane in range(lanes) %}
-    {{ or_of_all('case when slot %% %d = %d then bits else 0 end' % (lanes, lane)) }} as bits_{{ lane }}{{ ',' if not loop.last }}
+    {{ or_of_all('case when %s = %d then bits else 0 end' % (bit_and('slot', lanes - 1), lane)) }} as bits_{{ lane }}{{ ',' if not loop.last }}
 {% endfor %}
 from packed
 group by id, {{ quotient('slot', lanes) }}

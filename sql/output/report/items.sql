@@ -5,7 +5,7 @@ select
     segment,
     count,
     baskets,
-    substr(name, 1, 120) as name,
+    {{ text_from('name', 1, 120) }} as name,
     {{ escaped('name', 26) }} as tick,
     {{ escaped('name', 90) }} as hover,
     row_number() over (partition by segment order by count desc, code asc) as place

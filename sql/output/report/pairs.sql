@@ -2,12 +2,12 @@
 -- the two sides of a rule, and the lower their `link`, the further they are above chance.
 with pairs as (
     select
-        one.segment,
+        one.segment as segment,
         one.code as one,
         other.code as other,
         one.place as one_place,
         other.place as other_place,
-        pairs.count,
+        pairs.count as count,
         {{ product('pairs.count', 'one.baskets') }} / {{ product('one.count', 'other.count') }} as lift,
         ({{ product('pairs.count', 'one.baskets') }} - {{ product('one.count', 'other.count') }})
             / sqrt({{ product('one.count', 'other.count') }} * one.baskets) as deviations

@@ -5,7 +5,7 @@
     + features.segment_columns[:1] + features.value_columns) | join(', ') %}
 with chosen as (
     select {{ columns }} from {{ best }}
-    union
+    union distinct
     select {{ columns }} from {{ highlights }}
 ),
 sides as (

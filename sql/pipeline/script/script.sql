@@ -1,5 +1,5 @@
 {# A whole run as statements. Each engine's script.sql extends this, and fills in the blocks. #}
--- Frequent itemsets and association rules, by Apriori. Written by sqlmine for {{ dialect.title }}.
+-- {{ 'Frequent itemsets and association rules' if has_rules else 'What is bought together' }}, by Apriori. Written by sqlmine for {{ dialect.title }}.
 -- Run it as often as you like: each run counts the baskets anew, and replaces the result.
 {% block start %}
 begin;
@@ -18,25 +18,29 @@ where {{ contains(names | map('lower') | list | literal, 'lower(name)') }}
 {% for name, select in steps.items() %}
 {% block before_step scoped %}{% endblock %}
 {{ create_scratch(name) }}
-{{ select }};
+{{ as_standard_sql(select) }};
 {% block after_step scoped %}{% endblock %}
 
 {% endfor %}
-{% block make_sure_of_run %}
-create table if not exists {{ run }} as
+{% block make_sure_of_last_table %}
+create table if not exists {{ last_table }}{{ described(comment) }} as
 select * from (
-{{ result.tables[run] }}
-) as run limit 0;
+{{ result.tables[last_table] }}
+) as nothing limit 0;
 {% endblock %}
 -- Stop if an empty source would replace a result that has something in it.
-select {{ fail(empty_source | literal) }} from {{ run }} where {{ is_filled }} and {{ distinct_items }} = 0;
+select case when count(*) > 0 and {{ distinct_items }} = 0 then {{ fail(empty_source | literal) }} end
+from {{ last_table }}
+where {{ is_filled }};
 
+{% if has_rules %}
 -- Highlights take tests that only sqlmine.mine runs. Those of an earlier run would be out of date.
 drop view if exists {{ highlights }};
 {% block drop_picks %}
 drop table if exists {{ picks }};
 {% endblock %}
 
+{% endif %}
 {% block publish %}{% endblock %}
 {% for name in steps %}
 drop table {{ name }};

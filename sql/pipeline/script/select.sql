@@ -1,4 +1,4 @@
--- Association rules, by Apriori. Written by sqlmine.
+-- Mined by Apriori. Written by sqlmine.
 with
 {% for name, select in steps.items() %}
 {{ name }} as materialized (
@@ -6,4 +6,6 @@ with
 ){{ ',' if not loop.last }}
 
 {% endfor %}
-{{ rules }}
+select * from (
+{{ rows }}
+) as mined

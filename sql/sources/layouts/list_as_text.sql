@@ -42,6 +42,7 @@ with_commas as (
         end as inside
     from opened
 )
-{% set elements = 'coalesce(case when inside is not null then %s end, %s)' % (listed('inside'), split('cell', separator | literal)) %}
+{% set parts = split('cell', separator | literal) %}
+{% set elements = 'case when inside is null then %s else coalesce(%s, %s) end' % (parts, listed('inside'), parts) %}
 select {{ key_names }}, {{ mapped(elements, trimmed('x')) }} as items
 from with_commas

@@ -12,7 +12,8 @@ select
 {%- elif column.name in spellings %}
     {{ spelled(cell, spellings[column.name]) }} as {{ name }}
 {%- else %}
-{# PostgreSQL sums real in single precision, and cannot make money a double. #}
+{# PostgreSQL sums real in single precision, unless it is multiplied, and cannot make money a double. #}
+{% set cell = cell if column.type else '(%s * 1)' % cell %}
 {% set cell = cast(cell, {'real': 'double', 'money': 'numeric'}[column.type]) if column.type in ('real', 'money') else cell %}
     case when not {{ is_nan(cell) }} then {{ cell }} end as {{ name }}
 {%- endif %}

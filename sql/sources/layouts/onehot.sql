@@ -12,7 +12,7 @@
 case
         when x in ('0', 'False', 'FALSE') then null
         when {{ contains(yes | literal, 'lower(trim(x))') }} or ({{ quantity('x') }} > 0 and lower(x) <> 'nan')
-        then cast(i as integer) + {{ typed | length }}
+        then cast(i as {{ integer }}) + {{ typed | length }}
     end
 {%- endset %}
 {% set of_typed = array_of(typed_positions) if typed else no_integers() %}

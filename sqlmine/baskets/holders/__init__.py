@@ -4,7 +4,7 @@ import sys
 
 from sqlmine.baskets.holders.contract import Holders
 from sqlmine.baskets.holders.in_sql import HoldersInSql
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table, Workspace
 
 LEAST_LINES = 50_000  # for fewer, SQL is done before the kernels are loaded
 _LEAST_LINES_TO_IMPORT_NUMBA = 500_000
@@ -12,19 +12,22 @@ _LEAST_LINES_TO_IMPORT_NUMBA = 500_000
 _BYTES_PER_ROW, _BYTES_PER_THREAD, _BYTES_PER_SUM = 80, 8, 64
 
 
-def holders_of(work: Workspace, members: Table | str, lines: Table, sums: int = 0) -> Holders:
+def holders_of(
+    steps: Steps, members: Table | str, lines: Table, sums: int = 0, largest: int = 0
+) -> Holders:
     """`members` has rows of (id, code) for the itemsets.
 
     `lines` are the most that will be searched, and so many of their columns will be summed.
+    A script must say how many items the `largest` itemset may have.
     """
     least = LEAST_LINES if "numba" in sys.modules else _LEAST_LINES_TO_IMPORT_NUMBA
-    if work.engine.shares_memory and lines.rows >= least:
+    if (work := steps.live) and work.engine.shares_memory and lines.rows >= least:
         members = work.store_copy("members", members) if isinstance(members, str) else members
         if _fit_in_memory(work, lines.rows + members.rows, sums):
             from sqlmine.baskets.holders.in_memory import HoldersInMemory
 
             return HoldersInMemory(work, members.name)
-    return HoldersInSql(work, str(members), lines)
+    return HoldersInSql(steps, str(members), lines, largest)
 
 
 def _fit_in_memory(work: Workspace, rows: int, sums: int) -> bool:
@@ -33,6 +36,6 @@ def _fit_in_memory(work: Workspace, rows: int, sums: int) -> bool:
     return rows * per_row <= memory and rows < 2**31
 
 
-def members_of(work: Workspace, itemsets: str) -> str:
+def members_of(work: Steps, itemsets: str) -> str:
     """The members of a relation with `id` and `codes`."""
     return work.engine.subquery("baskets/holders/members", itemsets=itemsets)

@@ -9,21 +9,25 @@ from functools import partial
 
 from sqlmine.baskets.holders.contract import Holders
 from sqlmine.baskets.random_keys import seeds
-from sqlmine.engines.workspace import Table, Workspace
+from sqlmine.engines.workspace import Steps, Table
 
 
 class HoldersInSql(Holders):
-    def __init__(self, work: Workspace, members: str, lines: Table) -> None:
-        self._work, self._members = work, members
+    def __init__(self, work: Steps, members: str, lines: Table, largest: int) -> None:
+        """A script, which cannot look, takes the itemsets to have up to `largest` items."""
+        self._work, self._members, self._depth = work, members, largest
         rarity = work.store("baskets/holders/rarity", lines=lines)
         for seed in seeds():
             paths = work.store("baskets/holders/paths", members=members, rarity=rarity, seed=seed)
             self._nodes = work.store("baskets/holders/nodes", paths=paths)
-            check = work.row("baskets/holders/check", nodes=self._nodes)
+            if not work.live:
+                self._nodes = work.store("baskets/checked_ids", ids=self._nodes, id="node")
+                break
+            check = work.live.row("baskets/holders/check", nodes=self._nodes)
+            self._depth = check["depth"]
             if check["distinct_ids"] == self._nodes.rows:
                 break
         self._ends = work.store("baskets/holders/ends", paths=paths)
-        self._depth = check["depth"]
         work.drop(rarity, paths)
 
     def counts(self, lines: Table) -> Table:

@@ -26,10 +26,11 @@ from sqlmine.engines.base import (
     Row,
     Schema,
     T,
+    cannot_work_here,
     log_statement,
     no_schema,
 )
-from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.duckdb import resources_of_this_machine
 from sqlmine.engines.postgres import types
 from sqlmine.engines.postgres.failures import NotHere, translated
 from sqlmine.engines.postgres.pooling import changes_sessions
@@ -37,11 +38,8 @@ from sqlmine.engines.postgres.publishing import publish
 from sqlmine.engines.quoting import spellings
 from sqlmine.errors import DatabaseError, SqlmineError
 from sqlmine.runtime.arrays import as_arrow
-from sqlmine.runtime.messages import message
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
-
-_INTO = 'Pass `into="results.duckdb"` or `into=":memory:"` to do the work in DuckDB instead.'
 
 
 class Postgres(Engine):
@@ -300,9 +298,7 @@ class Postgres(Engine):
         allowed = """select has_database_privilege(current_database(), 'temp')
             and current_setting('transaction_read_only') = 'off' as allowed"""
         if not self.rows(allowed)[0]["allowed"]:
-            raise SqlmineError(
-                message("This connection may only read, so it has no room to work. " + _INTO)
-            )
+            raise cannot_work_here()
 
     @contextmanager
     def snapshot(self) -> Iterator[bool]:
@@ -335,11 +331,7 @@ class Postgres(Engine):
         publish(self, schema, result)
 
     def resources(self) -> Resources:
-        local = DuckDB.private()  # it knows this machine's limits, a container's too
-        try:
-            return local.resources()
-        finally:
-            local.close()
+        return resources_of_this_machine()
 
     def close(self) -> None:
         if self._holds_session:

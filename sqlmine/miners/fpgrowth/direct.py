@@ -35,7 +35,6 @@ from sqlmine.runtime.kernels.compiling import Array
 from sqlmine.runtime.threads import map_in_threads
 from sqlmine.sources.lines import Lines
 
-_NUMPY_TYPES = {"TINYINT": "int8", "SMALLINT": "int16", "INTEGER": "int32", "BIGINT": "int64"}
 _BATCHES_PER_THREAD = 4  # numbered at a time
 _SIZES_AT_A_TIME = 1 << 20
 _TEXT_SHARE = 1 / 3  # of the memory, for the lines with their keys and items, which are copied once
@@ -46,9 +45,9 @@ class _NoRoom(Exception):
 
 
 def applies(work: Workspace, lines: Lines, extent: Extent) -> bool:
-    is_integer = lines.item.type.upper() in _NUMPY_TYPES
-    if has_integers_close_together(lines, extent):
-        return extent.rows + len(extent.items or ()) <= line_capacity(work, len(extent.keys or ()))
+    is_integer = work.engine.integer_type(lines.item)
+    if is_integer and extent.keys and extent.items:
+        return extent.rows + len(extent.items) <= line_capacity(work, len(extent.keys))
     # Another database sends only small integers quickly.
     if not (work.engine.shares_memory and len(lines.keys) == 1 and extent.rows):
         return False
@@ -71,7 +70,7 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
     miner.load_kernels(work)
     work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
     engine, threads = work.engine, work.resources.threads
-    item_type = _NUMPY_TYPES.get(lines.item.type.upper())
+    item_type = engine.integer_type(lines.item)
     extent = extent if item_type else extent._replace(items=None)
     select = engine.render("miners/fpgrowth/lines", lines=lines, extent=extent)
     numbering = _Numbering(threads)
@@ -96,10 +95,9 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
     known = len(extent.items or numbering.items)  # the next number stands for a missing item
     if baskets is None or baskets.items.max(initial=0) > known:
         raise SqlmineError(CHANGED)
+    items = numbering.items
     if item_type:
-        items = integer_items(lines, extent) if extent.items else numbering.items.cast(item_type)
-    else:
-        items = numbering.items
+        items = integer_items(extent.items, item_type) if extent.items else items.cast(item_type)
     ranked = Ranked.of(items, count_items(baskets.items, known, threads))
     ranked.replace_numbers(baskets.items, threads)
     variants = () if item_type else _case_variants(work, ranked.items, ranked.lines)
@@ -108,15 +106,9 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
     )
 
 
-def has_integers_close_together(lines: Lines, extent: Extent) -> bool:
-    return bool(extent.keys and extent.items) and lines.item.type.upper() in _NUMPY_TYPES
-
-
-def integer_items(lines: Lines, extent: Extent) -> pa.Array:
-    """Every integer from the lowest item to the highest."""
-    assert extent.items
-    items = np.arange(len(extent.items), dtype=np.int64) + extent.items.start
-    return as_arrow(items).cast(_NUMPY_TYPES[lines.item.type.upper()])
+def integer_items(span: range, item_type: str) -> pa.Array:
+    wide = np.int64 if span.start < 0 else np.uint64
+    return as_arrow(np.arange(len(span), dtype=wide) + wide(span.start)).cast(item_type)
 
 
 def census_of(extent: Extent, sizes: Array, ranked: Ranked, variants: Sequence[Row] = ()) -> Census:

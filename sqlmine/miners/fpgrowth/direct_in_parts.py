@@ -11,7 +11,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.miners.contract import CodedItemsets, Goal, Mined, Route
 from sqlmine.miners.fpgrowth import miner
 from sqlmine.miners.fpgrowth.dealing import Dealt, can_deal
-from sqlmine.miners.fpgrowth.direct import census_of, has_integers_close_together, integer_items
+from sqlmine.miners.fpgrowth.direct import census_of, integer_items
 from sqlmine.miners.fpgrowth.loading import SPARE_PLACES, count_lines
 from sqlmine.miners.fpgrowth.ranking import Ranked
 from sqlmine.miners.fpgrowth.scanning import CHANGED, Runs
@@ -28,7 +28,8 @@ def read_in_parts(
     work: Workspace, lines: Lines, extent: Extent, in_sql: Callable[[], Route]
 ) -> Route | None:
     """None where the lines do not suit. `in_sql` gives the route for goals that parts miss."""
-    if not (extent.keys and extent.items and has_integers_close_together(lines, extent)):
+    item_type = work.engine.integer_type(lines.item)
+    if not (extent.keys and extent.items and item_type):
         return None
     keys, known = len(extent.keys), len(extent.items)
     parts = parts_that_fit(extent.rows, line_capacity(work, 0))
@@ -49,7 +50,7 @@ def read_in_parts(
     dealt = Dealt(work, "lines", select, parts, count)
     if dealt.lines.max() > line_capacity(work, keys // parts):  # the keys follow a pattern
         return None
-    ranked = Ranked.of(integer_items(lines, extent), item_lines[:known])
+    ranked = Ranked.of(integer_items(extent.items, item_type), item_lines[:known])
     return _RouteInParts(work, dealt, census_of(extent, sizes, ranked), ranked, in_sql)
 
 

@@ -1,0 +1,1 @@
+"""ClickHouse, through clickhouse_connect."""

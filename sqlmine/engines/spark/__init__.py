@@ -1,0 +1,1 @@
+"""Spark, in a classic session or over Spark Connect. Only public calls of PySpark are used."""

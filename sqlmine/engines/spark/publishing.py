@@ -1,0 +1,67 @@
+"""Stores a result in Spark, whose catalog has no transactions.
+
+A stored part is a view on a table of its own run. A replace writes all the new tables before it
+switches any view.
+"""
+
+import os
+import re
+import secrets
+from collections.abc import Container, Iterable, Mapping
+
+from sqlmine.engines.base import OWNED, Engine, Objects, Publication, Schema
+
+
+def publish(engine: Engine, schema: Schema, result: Publication) -> None:
+    tables = result.tables
+    objects = _objects_like(engine, schema, [*tables, *result.views])
+    of_run = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
+    after = {name: f"select * from {engine.qualified(schema, of_run[name])}" for name in tables}
+    after |= result.views
+    before = {name: _view_text(engine, schema, name) for name in after if name.lower() in objects}
+    try:
+        for name, select in tables.items():
+            target = engine.qualified(schema, of_run[name])
+            engine.rows(f"create table {target}{engine.macros.described(OWNED)} as\n{select}")
+        _define(engine, schema, after, existing=before)
+    except BaseException:
+        _define(engine, schema, before, existing=before)
+        _drop(engine, schema, "view", set(after) - set(before))
+        _drop(engine, schema, "table", of_run.values())
+        raise
+    _drop(engine, schema, "table", _tables_of_runs(objects, tables))
+
+
+def tables_behind(engine: Engine, schema: Schema, views: list[str]) -> dict[str, str]:
+    tables = _tables_of_runs(_objects_like(engine, schema, views), views)
+    return dict.fromkeys(tables, "table if exists")
+
+
+def _objects_like(engine: Engine, schema: Schema, names: list[str]) -> Objects:
+    return engine.objects(schema, os.path.commonprefix(names))  # noqa: RUF071  (not paths)
+
+
+def _tables_of_runs(objects: Objects, parts: Iterable[str]) -> list[str]:
+    pattern = re.compile(f"({'|'.join(parts)})_[0-9a-f]{{8}}".lower())
+    ours = (name for name, (_, comment) in objects.items() if comment == OWNED)
+    return list(filter(pattern.fullmatch, ours))
+
+
+def _define(
+    engine: Engine, schema: Schema, views: Mapping[str, str], existing: Container[str]
+) -> None:
+    for name, select in views.items():
+        target = engine.qualified(schema, name)
+        create = f"create view {target}{engine.macros.described(OWNED)}"
+        # Unlike a replace, ALTER keeps the grants.
+        engine.rows(f"{f'alter view {target}' if name in existing else create} as\n{select}")
+
+
+def _view_text(engine: Engine, schema: Schema, name: str) -> str:
+    facts = engine.rows(f"describe extended {engine.qualified(schema, name)}")
+    return str({fact["col_name"]: fact["data_type"] for fact in facts}["View Text"])
+
+
+def _drop(engine: Engine, schema: Schema, kind: str, names: Iterable[str]) -> None:
+    for name in names:
+        engine.rows(f"drop {kind} if exists {engine.qualified(schema, name)}")
