@@ -1,6 +1,7 @@
 """SQL that mines with no Python, run by the engines' own tools."""
 
 import subprocess
+from types import SimpleNamespace
 
 import duckdb
 import oracle
@@ -153,7 +154,8 @@ def test_a_script_for_bigquery_gives_the_rules_of_brute_force(bigquery):
 @pytest.mark.slow
 def test_a_script_for_bigquery_has_every_feature_and_spares_a_users_view(bigquery):
     def in_bigquery(name):
-        return sorted(rounded(pa.Table.from_pylist(bigquery.records(name))), key=str)
+        table = pa.Table.from_pylist(bigquery.records(name))
+        return in_order(SimpleNamespace(to_arrow=lambda: table))
 
     lines, how = order_lines(24), {**LONG, "dialect": "bigquery"}
     bigquery.create("lines", lines)

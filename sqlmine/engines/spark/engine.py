@@ -209,9 +209,11 @@ class Spark(Engine):
 
     def resources(self) -> Resources:
         remembered = self.shared.remembered
-        if "tasks" not in remembered:  # a range is cut into as many as can run at once
-            last = "select max(spark_partition_id()) as task from range(100000)"
-            remembered["tasks"] = self.rows(last)[0]["task"] + 1
+        if self._context:
+            remembered["tasks"] = self._context.defaultParallelism
+        elif "tasks" not in remembered:  # a range is cut into as many as can run at once
+            tasks = self.rows("select distinct spark_partition_id() from range(100000)")
+            remembered["tasks"] = len(tasks)
         return Resources(cast(int, remembered["tasks"]), self._memory or TASK_MEMORY)
 
     def close(self) -> None:
