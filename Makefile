@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := PATH="$$PATH:$(CURDIR)/.venv/dbt/bin" $(BIN)/python -m pytest -n 2 --dist loadgroup
 
-.PHONY: demo test test-slow lint bench check-install
+.PHONY: demo test test-slow test-all lint bench check-install
 
 demo: .venv/has-core
 	$(BIN)/sqlmine mine datasets/synthetic_orders.csv --basket order_id --item product
@@ -11,9 +11,13 @@ demo: .venv/has-core
 test: .venv/has-test
 	$(PYTEST) -m "not slow"
 
-# Every feature on Spark, the FIMI benchmarks, and the longest of the other tests.
+# The features on ClickHouse and Spark, the FIMI benchmarks, and the longest of the other tests.
 test-slow: .venv/has-test
-	$(PYTEST) -m slow
+	$(PYTEST) -m "slow and not exhaustive"
+
+# Those two, and the tests on Spark that CI has no time for. SQLMINE_SPARK=connect runs them over Connect.
+test-all: .venv/has-test
+	$(PYTEST)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

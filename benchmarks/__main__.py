@@ -8,12 +8,14 @@ from pathlib import Path
 
 from benchmarks import (
     business,
+    clickhouse,
     contenders,
     first_answer,
     interfaces,
     questions,
     reading,
     scale,
+    spark,
     speed,
     stored,
     warehouses,
@@ -30,7 +32,8 @@ SUITES = {
         *(questions.significance, questions.related),
         *(business.segments, business.default_segments, business.recounting, business.recommend),
         *(warehouses.postgres, warehouses.postgres_apriori, warehouses.drivers),
-        *(warehouses.spark, warehouses.shards),
+        *(clickhouse.clickhouse, clickhouse.clickhouse_apriori),
+        *(spark.spark, spark.spark_large, spark.spark_small, spark.shards),
         *(scale.limits, scale.large, scale.beyond_memory),
     )
 }

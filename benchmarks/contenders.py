@@ -20,6 +20,9 @@ def load_kernels(with_rules: bool = False) -> None:
     if with_rules:  # enough itemsets for the kernels that look up their subsets
         how = {"min_count": 1, "max_consequent": 1, "algorithm": "fpgrowth", "progress": False}
         sqlmine.mine([range(15)], **how, name="warm").close()
+        # And enough lines, in baskets of different sizes, for those that find the holders.
+        uneven = "select n // (1 + n % 9) as basket, n % 7 as item from range(200000) as lines(n)"
+        sqlmine.mine(uneven, basket="basket", item="item", **how, name="warm").close()
     one_line = "select 1 as basket, 1 as item"
     sqlmine.mine(one_line, basket="basket", item="item", min_count=1, algorithm="fpgrowth").close()
 

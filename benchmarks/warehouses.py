@@ -1,4 +1,4 @@
-"""PostgreSQL, Spark and connections that are only read."""
+"""PostgreSQL, and connections that are only read."""
 
 import itertools
 import sqlite3
@@ -23,12 +23,12 @@ from tests import servers
 _TIMEOUT = 40
 
 
-def _timed(call: Callable[[], Any], runs: int = 3) -> Timing:
+def timed_with_digest(call: Callable[[], Any], runs: int = 3) -> Timing:
     digests = []
     return replace(timed(lambda: digests.append(call()), runs), digest=digests[-1])
 
 
-def _sqlmine(con: Any, min_count: int, **arguments: Any) -> tuple[int, int]:
+def mine_lines(con: Any, min_count: int, **arguments: Any) -> tuple[int, int]:
     import sqlmine
 
     columns = {"basket": "basket", "item": "item", "rules": False, "progress": False}
@@ -72,7 +72,9 @@ def postgres(_: Path | None) -> None:
     with _postgres() as (con, load):
         for name, table in (("Integer items", integers), ("Text items", text)):
             load(table)
-            ours, peer = (_timed(partial(way, con, 500)) for way in (_sqlmine, _fetch_and_pyfim))
+            ours, peer = (
+                timed_with_digest(partial(way, con, 500)) for way in (mine_lines, _fetch_and_pyfim)
+            )
             agree(name, ours, peer)
             ratios.append(peer.seconds / ours.seconds)
             row(name, ours, peer, ratios[-1])
@@ -121,7 +123,9 @@ def postgres_apriori(folder: Path | None) -> None:
     with _postgres() as (con, load):
         for case in reversed(highest.values()):
             load(case.table)
-            ours = _timed(partial(_sqlmine, con, case.min_count, algorithm="apriori"), 1)
+            ours = timed_with_digest(
+                partial(mine_lines, con, case.min_count, algorithm="apriori"), 1
+            )
             peer = _textbook(con, case.min_count)
             agree(str(case), ours, peer)
             ratios.append(peer.seconds / ours.seconds)
@@ -131,67 +135,6 @@ def postgres_apriori(folder: Path | None) -> None:
     target("Geometric mean over the textbook SQL", geometric_mean(ratios), at_least=3)
     if sparse:
         target("Worst sparse case", min(sparse), at_least=5)
-
-
-def _mllib(session: Any, min_count: int, baskets: int) -> tuple[int, int]:
-    from pyspark.ml.fpm import FPGrowth
-
-    items = session.sql("select collect_set(item) as items from lines group by basket")
-    model = FPGrowth(minSupport=(min_count - 0.5) / baskets).fit(items)
-    counts = model.freqItemsets.toArrow()["freq"].to_numpy()
-    return len(counts), int(counts.sum())
-
-
-def spark(_: Path | None) -> None:
-    heading("Spark", "Rows, minimum count", "sqlmine", "MLlib", "Ratio")
-    ratios = []
-    with servers.spark(**{"spark.driver.memory": "12g"}) as session:
-        for rows, runs in ((10**6, 1), (10**7, 3)):  # the first warms Java up
-            session.read.parquet(str(data.generated(rows))).createOrReplaceTempView("lines")
-            count, baskets = rows // 20_000, rows // 10
-            ours = _timed(partial(_sqlmine, session, count), runs)
-            peer = _timed(partial(_mllib, session, count, baskets), 1)
-            agree(f"{rows} rows", ours, peer)
-            if rows >= 10**7:
-                ratios.append(peer.seconds / ours.seconds)
-                row(f"{rows // 10**6}M, {count}", ours, peer, ratios[-1])
-    print()
-    target("Worst case over MLlib", min(ratios), at_least=2)
-
-
-def shards(_: Path | None) -> None:
-    """The tasks that Spark would run on 50M rows, one after another."""
-    import duckdb
-    import numpy as np
-
-    from sqlmine.engines.dialect import Dialect
-    from sqlmine.miners.contract import Goal
-    from sqlmine.miners.fpgrowth import distributed
-    from sqlmine.miners.fpgrowth.shards import Items, Planner
-
-    con, goal = duckdb.connect(), Goal(2500, 5 * 10**6, None, 10**8)
-    con.execute(f"""
-        set enable_progress_bar = false;
-        create view lines as from '{data.generated(5 * 10**7)}';
-        create table items as
-        select item, count(*) as n, row_number() over (order by count(*) desc)::integer as rank
-        from lines group by item having n >= {goal.min_count} order by rank""")
-    pairs = "(select basket, rank from lines join items using (item))"
-    lines = con.sql("select n from items").to_arrow_table()[0].to_numpy()
-    items = Items(np.arange(1, len(lines) + 1), lines)
-    columns = ("Shards by item", "Lines sent, per line", "Largest", "Its Arrow", "Its kernel")
-    heading(f"Shards of {lines.sum():,} lines, at 0.05% support", *columns)
-    for wanted in (1, 4, 16):
-        planned = Planner(items, goal.baskets, 1, 0).all(lines.sum(), wanted)
-        select = Dialect("duckdb").render(
-            "miners/fpgrowth/shards", pairs=pairs, parts=1, shards=planned
-        )
-        sizes = con.sql(f"select sum(len(ranks)), first_rank from ({select}) group by 2").fetchall()
-        largest, first = max(sizes)
-        shard = con.sql(f"from ({select}) where first_rank = {first}").to_arrow_table()
-        kernel = timed(partial(distributed._mine_shard, items, goal, 10**9, shard), 1)
-        sent = float(sum(size for size, _ in sizes) / lines.sum())
-        row(len(planned), sent, f"{largest:,} lines", f"{shard.nbytes / 1e6:,.0f} MB", kernel)
 
 
 def _sqlite_file(rows: int) -> Path:
@@ -226,7 +169,7 @@ def drivers(_: Path | None) -> None:
     path, select, ratios = _sqlite_file(2 * 10**6), "select basket, item from lines", []
     local = duckdb.connect()
     local.execute(f"create table lines as from '{data.generated(2 * 10**6)}'")
-    mining = _timed(partial(_sqlmine, local, 100), 5)
+    mining = timed_with_digest(partial(mine_lines, local, 100), 5)
     for name, con, fetch in (
         ("sqlite3", sqlite3.connect(path), lambda con: con.execute(select).fetchall()),
         ("ADBC", adbc_driver_sqlite.dbapi.connect(str(path)), fetch_arrow),
@@ -237,12 +180,15 @@ def drivers(_: Path | None) -> None:
         ),
     ):
         with closing(con):
-            ours, fetching = _timed(partial(_sqlmine, con, 100)), timed(partial(fetch, con), 3)
+            ours, fetching = (
+                timed_with_digest(partial(mine_lines, con, 100)),
+                timed(partial(fetch, con), 3),
+            )
         agree(name, ours, mining)
         ratios.append(ours.seconds / (fetching.seconds + mining.seconds))
         row(name, ours, fetching, mining, ratios[-1])
     few, many = (
-        _python_megabytes(partial(_sqlmine, sqlite3.connect(_sqlite_file(rows)), rows // 1000))
+        _python_megabytes(partial(mine_lines, sqlite3.connect(_sqlite_file(rows)), rows // 1000))
         for rows in (2 * 10**5, 2 * 10**6)
     )
     print(f"\nPython's peak through sqlite3: {few:.1f} MB at 200,000 rows, {many:.1f} MB at 2M.\n")

@@ -1,5 +1,6 @@
 import itertools
 import os
+import re
 
 import duckdb
 import pytest
@@ -11,7 +12,15 @@ from hypothesis import HealthCheck, settings
 
 from sqlmine.cli import main
 
-SPARKS_CORE = ("test_oracle", "test_macros")
+# ClickHouse and Spark are slow to answer, so only the tests of their core are part of `make test`.
+CORE = ("test_oracle", "test_macros", "test_clickhouse")
+OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
+# On Spark these take long and send no statement that the others do not, so CI leaves them out.
+REPEATS_ON_SPARK = re.compile(
+    "went_through_pandas|serve_a_hold_out|one_shopper|equals_separate_runs|values_are_summed"
+    "|as_it_was_mined|until_a_script_replaces|consequents_part|by_an_expression|never_meet"
+    "|beats_chance|table_of_related|on_other_baskets|keep_their_type|spark-apriori]"
+)
 
 settings.register_profile(
     "seeded",
@@ -57,17 +66,15 @@ def pytest_runtest_setup():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Spark's statements are slow, so only the tests of its core are part of `make test`.
-
-    One process starts Spark for those. The others are spread over all processes, and those of
-    features take one miner, since both hand a feature the same table.
-    """
-    features = ("test_customers", "test_features", "test_highlights")
-    items[:] = [i for i in items if not (i.path.stem in features and "spark-apriori" in i.name)]
+    """One process starts Spark for its core tests. The others are spread over all processes."""
     for item in items:
-        if "spark" in item.name or "spark" in item.fixturenames:
-            is_core = item.path.stem in SPARKS_CORE
-            item.add_marker(pytest.mark.xdist_group("spark") if is_core else pytest.mark.slow)
+        engines = {*item.fixturenames, *re.findall(r"\w+", item.name.partition("[")[2])}
+        if {"spark", "clickhouse"} & engines and item.path.stem not in CORE:
+            item.add_marker(pytest.mark.slow)
+        elif "spark" in engines:
+            item.add_marker(pytest.mark.xdist_group("spark"))
+        if "spark" in engines and REPEATS_ON_SPARK.search(item.name):
+            item.add_marker(pytest.mark.exhaustive)
 
 
 @pytest.fixture(scope="session")
@@ -132,12 +139,14 @@ def bigquery():
 
 @pytest.fixture(scope="session")
 def spark_sessions():
-    """A classic session, and two over Spark Connect, all in one Java process."""
+    """A classic session, and one over Spark Connect, in one Java process."""
     # On tiny tables, planning and compiling are all the time there is.
     quick = {
         "spark.sql.shuffle.partitions": 2,
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.artifact.isolation.enabled": "false",
         "spark.sql.autoBroadcastJoinThreshold": -1,
         "spark.sql.maxPlanStringLength": 0,
         "spark.sql.ui.explainMode": "simple",
@@ -149,18 +158,29 @@ def spark_sessions():
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     }
     with servers.spark_with_connect(**quick) as (classic, connect):
-        sessions = {"classic": classic, "connect": connect(), "tables": connect()}
-        sessions["tables"].conf.set("spark.sqlmine.scratchSchema", "default")
+        sessions = {"classic": classic, "connect": connect()}
+        for session in sessions.values():
+            session.catalog.listTables = with_generated_code(session, session.catalog.listTables)
         yield sessions
+
+
+def with_generated_code(session, call):
+    """Spark's interpreter, which is the quicker on tiny tables, cannot list a catalog."""
+
+    def generating(*arguments):
+        session.conf.set("spark.sql.codegen.factoryMode", "FALLBACK")
+        try:
+            return call(*arguments)
+        finally:
+            session.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
+
+    return generating
 
 
 @pytest.fixture
 def spark(spark_sessions, request):
-    """The core tests take a classic session, and those of features take Spark Connect.
-
-    A test can ask for a kind, and SQLMINE_SPARK sets one for all that do not.
-    """
-    usual = "classic" if request.path.stem in (*SPARKS_CORE, "test_spark") else "connect"
+    """A test can ask for a kind of session, and SQLMINE_SPARK sets one for all that do not."""
+    usual = "connect" if request.path.stem in OVER_CONNECT else "classic"
     kind = getattr(request, "param", None) or os.environ.get("SQLMINE_SPARK", usual)
     warehouse = warehouses.Spark(spark_sessions[kind])
     warehouse.create_lines(TEXTBOOK)

@@ -157,7 +157,7 @@ def spark_with_connect(**settings):
     def connect():
         from pyspark.sql.connect.session import SparkSession
 
-        opened.append(SparkSession(f"sc://127.0.0.1:{port}"))
+        opened.append(SparkSession.Builder().remote(f"sc://127.0.0.1:{port}").create())
         return opened[-1]
 
     os.environ["PYSPARK_DRIVER_PYTHON"] = sys.executable  # the server starts its workers with it

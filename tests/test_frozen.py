@@ -2,6 +2,8 @@
 
 import gzip
 import subprocess
+import tarfile
+import tempfile
 
 import duckdb
 import oracle
@@ -99,3 +101,37 @@ def test_results_of_format_2(frozen_2):
     assert {row["item"] for row in rows(sqlmine.open_related("full", con))} == {0, 1}
     offers = sqlmine.open("plans", con).recommend(pa.table({"age": [500]}))
     assert [row["item"] for row in rows(offers)] == ["plan=paid"]
+
+
+def test_results_of_format_2_in_clickhouse(clickhouse):
+    dump = gzip.decompress((FROZEN / "format_2.clickhouse.sql.gz").read_bytes()).decode()
+    clickhouse.sql("create database frozen")
+    for statement in dump.split(";\n")[:-1]:
+        clickhouse.con.command(statement)
+    check_against_duckdbs_copy("frozen.full", clickhouse.con)
+
+
+def test_results_of_format_2_in_spark(spark, tmp_path):
+    """The archive has each table's files, and the catalog as statements."""
+    with tarfile.open(FROZEN / "format_2.spark.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    for statement in (tmp_path / "catalog.sql").read_text().split(";\n")[:-1]:
+        spark.sql(statement.replace("FOLDER", str(tmp_path)))
+    check_against_duckdbs_copy("full", spark.con)
+    sqlmine.open("full", spark.con).drop()
+    sqlmine.open_related("full", spark.con).drop()
+    assert spark.objects() == ["lines"]
+
+
+def check_against_duckdbs_copy(name, con):
+    """Each engine mined the lines of DuckDB's fixture in the same way."""
+    with tempfile.NamedTemporaryFile(suffix=".duckdb") as copy:
+        copy.write(gzip.decompress((FROZEN / "format_2.duckdb.gz").read_bytes()))
+        copy.flush()
+        with sqlmine.open("full", copy.name) as expected:
+            result = sqlmine.open(name, con)
+            for view in ("itemsets", "measures"):
+                ours, theirs = (rounded(getattr(some, view)) for some in (result, expected))
+                assert sorted(ours, key=str) == sorted(theirs, key=str) != []
+            assert rounded(result.highlights()) == rounded(expected.highlights())
+    assert {row["item"] for row in rows(sqlmine.open_related(name, con))} == {0, 1}

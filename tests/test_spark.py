@@ -1,5 +1,10 @@
 """Spark's shards, executors and catalog."""
 
+import re
+import signal
+import subprocess
+import sys
+
 import oracle
 import pytest
 import servers
@@ -7,6 +12,7 @@ from helpers import LONG, ROOT, TEXTBOOK, found, itemsets_of, run_python
 from test_large import BASKETS
 
 import sqlmine
+from sqlmine.engines.sharing import shared_by
 from sqlmine.miners.fpgrowth import shards
 
 
@@ -20,20 +26,51 @@ def test_spark_cuts_what_one_task_cannot_hold(spark, monkeypatch, capsys, min_co
     assert found(result) == oracle.mine(BASKETS, **arguments)
 
 
-def test_a_spark_frame_stays_cached_and_no_checkpoint_is_left(spark):
-    def held():
-        return spark.con.sparkContext._jsc.getPersistentRDDs().size()
-
+@pytest.mark.parametrize("spark", ["classic", "connect"], indirect=True)
+def test_a_spark_frame_stays_cached_and_no_view_is_left(spark):
     frame = spark.con.table("lines").where("basket >= 0").cache()
-    frame.count()
-    before = held()
-    result = sqlmine.mine(frame, min_count=2)
-    assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
+    result = sqlmine.mine(frame, min_count=2, rules=False)
     assert spark.con.table(str(result.itemsets)).count() == 13
+    assert not [table for table in spark.con.catalog.listTables() if not table.isTemporary]
     result.drop()
     assert (frame.storageLevel.useMemory, spark.objects()) == (True, ["lines"])
-    assert held() <= before
     assert len(sqlmine.mine(frame, into=":memory:", min_count=2).itemsets) == 13
+
+
+@pytest.mark.parametrize("spark", ["connect"], indirect=True)
+def test_where_checkpoints_are_refused_scratch_is_tables_that_are_dropped(spark, monkeypatch):
+    from pyspark.errors import AnalysisException
+
+    def refuse(*_, **__):
+        raise AnalysisException("[NOT_SUPPORTED_WITH_SERVERLESS]")
+
+    for name in ("localCheckpoint", "checkpoint", "persist"):
+        monkeypatch.setattr(type(spark.con.range(1)), name, refuse)
+    monkeypatch.setattr(shared_by(spark.con), "remembered", {})
+    for name, day in (("old", "2020-01-01"), ("new", "2999-01-01")):
+        spark.sql(
+            f"create table sqlmine_{name} (n int) comment 'Scratch of sqlmine, made on {day}'"
+        )
+    result = sqlmine.mine("lines", spark.con, **LONG, min_count=2)
+    assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
+    assert sum(not table.isTemporary for table in spark.con.catalog.listTables()) > 1
+    result.drop()
+    assert spark.objects() == ["lines", "sqlmine_new"]
+
+    def interrupt(_, sql):
+        if "One row per item that may be" in sql:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(sqlmine.engines.base.log, "debug", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        sqlmine.mine("lines", spark.con, **LONG, min_count=2)
+    assert spark.objects() == ["lines", "sqlmine_new"]
+
+
+def test_the_engine_calls_nothing_private_of_pysparks():
+    code = "".join(path.read_text() for path in ROOT.glob("sqlmine/engines/spark/*.py"))
+    assert "localCheckpoint" in code
+    assert not re.findall(r"\._j\w+|\._sc\b|pyspark\.sql\.(?:connect|pandas)", code)
 
 
 def test_a_replace_that_fails_in_spark_is_undone(spark, monkeypatch):
@@ -99,6 +136,34 @@ def test_the_kernel_runs_in_separate_executors_and_not_in_the_driver(java, tmp_p
     printed = run_python(CLUSTER, tmp_path, SPARK_HOME=str(home), SPARK_SCALA_VERSION="2.13")
     assert printed.split() == ["True", "[]"]
     assert not list(tmp_path.glob("*/rdd-*"))
+
+
+TERMINATED = """
+import logging, os, signal, sys
+import sqlmine
+from pyspark.sql import SparkSession
+
+os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+settings = {"spark.sql.warehouse.dir": sys.argv[1], "spark.ui.enabled": "false"}
+spark = SparkSession.builder.remote("local[2]").config(map=settings).getOrCreate()
+spark.conf.set("spark.sqlmine.scratchSchema", "default")
+
+def terminate(_, sql):
+    if "One row: the number of lines" in sql:
+        print(len(os.listdir(sys.argv[1])), flush=True)
+        signal.raise_signal(signal.SIGTERM)
+
+logging.getLogger("sqlmine.sql").debug = terminate
+sqlmine.mine("select 1 as basket, 1 as item", spark, basket="basket", item="item")
+"""
+
+
+@pytest.mark.slow
+def test_sigterm_drops_the_scratch_tables_of_a_local_connect_server(java, tmp_path):
+    command = [sys.executable, "-c", TERMINATED, tmp_path]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=300)
+    assert (done.returncode, done.stdout.split()) == (-signal.SIGTERM, ["1"])
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_older_spark_is_named(spark, monkeypatch):

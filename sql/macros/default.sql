@@ -11,6 +11,7 @@
 {% set names_are_plain = false %}{# only letters, digits and underscores #}
 {% set script_template = none %}
 {% set computes_a_cte_once = true %}
+{% set repeats_no_join = true %}{# of a CTE that one statement reads twice #}
 {% set script_steps_are_private = true %}{# or else other sessions see their tables #}
 {% set views_name_the_schema = true %}
 

@@ -153,9 +153,12 @@ class _Levels:
     def _add_level(self, counting: str, **tables: object) -> bool:
         """Store the next level, and say whether to count one after it."""
         size, excluded_pairs = len(self._levels), self._data.excluded_pairs
+        counts = self._subquery(counting, size=size, min_count=self._min_count, **tables)
+        if not self._work.engine.macros.repeats_no_join:  # the level reads the counts twice
+            counts = self._work.store_copy("counts", counts).name
         level = self._work.store(
             "miners/apriori/level",
-            counts=self._subquery(counting, size=size, min_count=self._min_count, **tables),
+            counts=counts,
             parents=self._levels[-1],
             dictionary=self._data.dictionary,
             own_thresholds=self._data.own_thresholds,

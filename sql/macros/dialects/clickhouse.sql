@@ -4,13 +4,15 @@
 {% set quotes = '``' %}
 {% set backslash_escapes_names = true %}
 {% set computes_a_cte_once = false %}
+{% set repeats_no_join = false %}
 {% set type_names = {
     'double': 'Float64', 'text': 'String', 'texts': 'Array(String)', 'doubles': 'Array(Float64)',
     'timestamp': "DateTime64(6, 'UTC')",
 } %}
 
 {# By default an unmatched row of a left join is 0, so is the least of no rows, a cast refuses NULL,
-   and an alias hides a column of its name. #}
+   and an alias hides a column of its name. Joins are made as they are written: the planner knows
+   nothing of a scratch table's columns, and would join the words of all itemsets to each other. #}
 {% macro as_standard_sql(select) -%}
 select * from (
 {{ select }}
@@ -18,7 +20,8 @@ select * from (
     join_use_nulls = 1, aggregate_functions_null_for_empty = 1, cast_keep_nullable = 1,
     prefer_column_name_to_alias = 1, use_variant_as_common_type = 0, transform_null_in = 0,
     short_circuit_function_evaluation = 'enable', joined_subquery_requires_alias = 0,
-    allow_suspicious_low_cardinality_types = 1, output_format_arrow_string_as_string = 1
+    allow_suspicious_low_cardinality_types = 1, output_format_arrow_string_as_string = 1,
+    query_plan_optimize_join_order_limit = 1
 {%- endmacro %}
 
 {# Types. An array is never NULL, but empty. #}

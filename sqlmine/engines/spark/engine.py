@@ -165,7 +165,14 @@ class Spark(Engine):
                 # To drop a view of the very frame would drop the caller's cache of it.
                 data.where("true").createOrReplaceTempView(name)
             else:
-                self._keep(name, self.con.createDataFrame(with_plain_fields(data)))
+                self._keep(name, self._as_frame(with_plain_fields(data)))
+
+    def _as_frame(self, table: pa.Table) -> DataFrame:
+        if len(table):
+            return self.con.createDataFrame(table)
+        # Spark Connect reads the types only from a table that has a row.
+        nulls = pa.table([pa.nulls(1, field.type) for field in table.schema], schema=table.schema)
+        return self.con.createDataFrame(nulls).limit(0)
 
     def view(self, name: str, select: str) -> None:
         self.rows(f"create or replace temp view {name} as\n{select}")

@@ -32,8 +32,9 @@ def scratch_for(session: SparkSession, outlives_executors: bool) -> Scratch:
         schema = session.conf.get(SCHEMA_SETTING, None)
     if not (schema or outlives_executors):
         with suppress(DatabaseError), translated():  # it refuses this too
-            session.range(1).localCheckpoint(eager=False)
-            return Checkpoints()
+            # PySpark hands a checkpoint to the active Connect session, which may be another one.
+            if session.range(1).localCheckpoint(eager=False).sparkSession is session:
+                return Checkpoints()
     catalog = session.catalog
     return Tables(session, schema or f"`{catalog.currentCatalog()}`.`{catalog.currentDatabase()}`")
 

@@ -1,0 +1,74 @@
+"""ClickHouse inside this process, as chDB."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow.parquet
+
+from benchmarks import data
+from benchmarks.harness import agree, heading, row, target
+from benchmarks.warehouses import mine_lines, timed_with_digest
+from tests import servers
+
+
+@contextmanager
+def _with_lines(table: Path) -> Iterator[Any]:
+    import clickhouse_connect
+
+    lines = pyarrow.parquet.read_table(table)
+    item = "String" if "string" in str(lines["item"].type) else "Int32"
+    with servers.clickhouse() as url, clickhouse_connect.get_client(dsn=url) as client:
+        client.command(f"create table lines (basket Int32, item {item}) order by basket")
+        client.insert_arrow("lines", lines)
+        client.command("optimize table lines final")
+        yield client
+
+
+def _fetch_and_pyfim(client: Any, min_count: int) -> tuple[int, int]:
+    import fim
+
+    baskets = client.query_arrow("select groupArray(item) from lines group by basket")[0]
+    found = fim.fpgrowth(baskets.to_pylist(), supp=-min_count)
+    return len(found), sum(count for _, count in found)
+
+
+def clickhouse(_: Path | None) -> None:
+    heading("ClickHouse", "10M rows, minimum count 500", "sqlmine", "Fetch and pyfim", "Ratio")
+    integers = data.generated(10**7)
+    text = data.from_sql("text_10M", f"select basket, 'product ' || item as item from '{integers}'")
+    ratios = []
+    for name, table in (("Integer items", integers), ("Text items", text)):
+        with _with_lines(table) as client:
+            ours, peer = (
+                timed_with_digest(partial(way, client, 500))
+                for way in (mine_lines, _fetch_and_pyfim)
+            )
+        agree(name, ours, peer)
+        ratios.append(peer.seconds / ours.seconds)
+        row(name, ours, peer, ratios[-1])
+    print()
+    target("Worst case over fetching and pyfim", min(ratios), at_least=3)
+
+
+def clickhouse_apriori(folder: Path | None) -> None:
+    heading("SQL Apriori in ClickHouse", "Data, minimum count", "ClickHouse", "DuckDB", "Ratio")
+    lowest = {case.name: case for case in data.standard_cases(folder)}
+    ratios = []
+    for case in [*lowest.values(), data.Case("10M generated rows", data.generated(10**7), 500)]:
+        with _with_lines(case.table) as client, duckdb.connect() as con:
+            con.execute(
+                f"set enable_progress_bar = false; create table lines as from '{case.table}'"
+            )
+            ours, duck = (
+                timed_with_digest(partial(mine_lines, some, case.min_count, algorithm="apriori"), 1)
+                for some in (client, con)
+            )
+        agree(str(case), ours, duck)
+        ratios += [ours.seconds / duck.seconds] * (duck.seconds > 1)
+        row(case, ours, duck, ours.seconds / duck.seconds)
+    print()
+    target("Time over DuckDB's at worst, where that is over a second", max(ratios), at_most=2)
