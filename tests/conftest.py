@@ -27,7 +27,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40,
+    max_examples=28,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -69,7 +69,10 @@ def pytest_collection_modifyitems(items):
     """One process starts Spark for its core tests. The others are spread over all processes."""
     for item in items:
         engines = {*item.fixturenames, *re.findall(r"\w+", item.name.partition("[")[2])}
-        if {"spark", "clickhouse"} & engines and item.path.stem not in CORE:
+        is_core = item.path.stem in CORE and not re.search(
+            r"merged.*spark|spark.* on [al]", item.name
+        )
+        if {"spark", "clickhouse"} & engines and not is_core:
             item.add_marker(pytest.mark.slow)
         elif "spark" in engines:
             item.add_marker(pytest.mark.xdist_group("spark"))

@@ -1,7 +1,9 @@
 """ClickHouse's types, sessions, and replaces without a transaction."""
 
 import datetime
+import socket
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import oracle
 import pytest
@@ -106,6 +108,33 @@ def test_every_statement_names_one_session_that_lasts_an_hour(clickhouse, monkey
     assert len(sqlmine.mine(TEXTBOOK, client, min_count=2).highlights()) > 0
     [(_, seconds)] = sent
     assert seconds == 3600
+
+
+def test_a_session_that_is_still_locked_is_waited_for(clickhouse, monkeypatch):
+    from clickhouse_connect.driver.exceptions import DatabaseError
+
+    send, refusals = clickhouse.con.command, [DatabaseError("Session is locked", code=373)] * 2
+
+    def locked_at_first(*arguments, **others):
+        if refusals:
+            raise refusals.pop()
+        return send(*arguments, **others)
+
+    monkeypatch.setattr(clickhouse.con, "command", locked_at_first)
+    assert len(sqlmine.mine("lines", clickhouse.con, min_count=2, rules=False).itemsets) == 13
+    assert not refusals
+
+
+def test_a_url_can_ask_for_tls():
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor(1) as pool:
+        url = f"clickhouse://me@127.0.0.1:{server.getsockname()[1]}/shop"
+        mined = pool.submit(sqlmine.mine, "lines", f"{url}?secure=true&session_timeout=99")
+        server.settimeout(30)
+        with server.accept()[0] as client:
+            first_byte = client.recv(1)
+        server.close()
+        assert first_byte == b"\x16"  # of a TLS handshake
+        assert "Cannot connect to ClickHouse" in str(mined.exception())
 
 
 def test_a_session_that_has_expired_is_named(clickhouse):

@@ -38,7 +38,8 @@ accurateCastOrNull({{ value }}, {{ dialect.string_literal((type[15:-1] if type.s
 {% macro quotient(top, bottom) %}intDiv({{ top }}, {{ bottom }}){% endmacro %}
 {% macro is_nan(number) %}isNaN({{ dialect.cast(number, 'double') }}){% endmacro %}
 
-{# Rows. A constant would be thrown while the statement is planned. #}
+{# Rows. A plain cast wraps, and a constant would be thrown while the statement is planned. #}
+{% macro row_id() %}accurateCast(row_number() over (), 'Int32'){% endmacro %}
 {% macro fail(message) %}throwIf(materialize(1), {{ message }}){% endmacro %}
 {% macro as_it_stands() %}{% endmacro %}
 {% macro numbers_up_to(n, column) %}(select toInt32(number + 1) as {{ column }} from numbers({{ n }})) as numbers{% endmacro %}

@@ -13,7 +13,7 @@ from sqlmine.engines.workspace import Steps, Table
 
 
 class HoldersInSql(Holders):
-    def __init__(self, work: Steps, members: str, lines: Table, largest: int) -> None:
+    def __init__(self, work: Steps, members: str, lines: Table, largest: int = 0) -> None:
         """A script, which cannot look, takes the itemsets to have up to `largest` items."""
         self._work, self._members, self._depth = work, members, largest
         rarity = work.store("baskets/holders/rarity", lines=lines)

@@ -3,6 +3,7 @@
 import inspect
 import re
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import clickhouse_connect
 from clickhouse_connect.driver.exceptions import ClickHouseError
@@ -22,11 +23,27 @@ def open_clickhouse(given: Any) -> ClickHouse:
 
 
 def _connect(url: str) -> Any:
-    over_http = {"send_receive_timeout": _ANSWER_SECONDS} if url.startswith("clickhouse") else {}
     try:
-        return clickhouse_connect.get_client(dsn=url, **over_http)  # type: ignore[arg-type]
+        return clickhouse_connect.get_client(**_arguments(url))
+    except ImportError:
+        raise SqlmineError("This connection needs chdb. Run: pip install chdb") from None
     except (ValueError, TypeError, ClickHouseError) as error:
         # A URL that is cut in the wrong place shows a part of its password as the host or the port.
         is_clear = isinstance(error, ClickHouseError) and not re.search(r"://.*[/?#@].*@", url)
         reason = str(error) if is_clear else "Check the URL, and percent-encode its password."
         raise SqlmineError(f"Cannot connect to ClickHouse. {reason}") from None
+
+
+def _arguments(url: str) -> dict[str, Any]:
+    """The client reads most of its options from the URL's query, but not these two."""
+    if url.lower().startswith("chdb"):
+        return {"dsn": url}
+    address, _, query = url.partition("?")
+    options = dict(parse_qsl(query))
+    secure, timeout = options.pop("secure", False), options.pop("session_timeout", None)
+    return {
+        "dsn": f"{address}?{urlencode(options)}",
+        "secure": secure,
+        "settings": {"session_timeout": timeout} if timeout else {},
+        "send_receive_timeout": _ANSWER_SECONDS,
+    }

@@ -1,7 +1,7 @@
 """ClickHouse as an engine. Scratch tables are temporary tables of the client's session."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import Any
 
 import pyarrow as pa
@@ -36,8 +36,8 @@ class ClickHouse(Engine):
     def __init__(self, client: Any, owned: bool) -> None:
         super().__init__("clickhouse", client)
         self._owned, self._session = owned, Session(client, self.shared)
-        self._readonly = client.get_client_setting("readonly") or (
-            client.server_settings["readonly"].value
+        self._readonly = str(
+            client.get_client_setting("readonly") or client.server_settings["readonly"].value
         )
 
     def _standard(self, select: str) -> str:
@@ -86,9 +86,12 @@ class ClickHouse(Engine):
     def find_table(self, name: str, where: str | None = None) -> tuple[str, bool] | None:
         for parts in spellings(name)[:2]:
             table = self.identifier(*parts)
-            with suppress(DatabaseError):
+            try:
                 self._fetch(f"describe table {table}", _read_all)
                 return table, True
+            except DatabaseError as error:
+                if not getattr(error.__cause__, "code", None):  # the server has not answered
+                    raise
         return None
 
     def known_as(self, name: str) -> str:

@@ -1,1 +1,1 @@
-"""Spark, in a classic session or over Spark Connect. Only public calls of PySpark are used."""
+"""Spark, in a classic session or over Spark Connect. It makes no call into Java."""

@@ -179,8 +179,9 @@ class Spark(Engine):
 
     def drop(self, name: str) -> None:
         with translated():
-            if self._pieces.pop(name, None) is not None:
+            if name in self._pieces:
                 self._scratch.free(name)
+                del self._pieces[name]
             self.con.catalog.dropTempView(name)
 
     def schema(self, qualifiers: list[str]) -> Schema:

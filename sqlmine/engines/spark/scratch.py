@@ -56,7 +56,7 @@ class Tables(Scratch):
         self._session, self._schema = session, schema
         self._tables: dict[str, list[str]] = {}
         call_before_the_end(self._free_all)
-        with suppress(DatabaseError), translated():  # they may be another user's
+        with suppress(DatabaseError), translated():  # the schema may not let us list it
             self._drop_abandoned()
 
     def keep(self, name: str, frame: DataFrame) -> DataFrame:
@@ -72,8 +72,8 @@ class Tables(Scratch):
         self._tables.pop(name, None)
 
     def _free_all(self) -> None:
-        with suppress(Exception):  # the session may have been stopped
-            for name in list(self._tables):
+        for name in list(self._tables):
+            with suppress(Exception):  # the session may have been stopped
                 self.free(name)
 
     def _drop_abandoned(self) -> None:
@@ -82,4 +82,5 @@ class Tables(Scratch):
         for table in self._session.catalog.listTables(self._schema, "sqlmine_*"):
             made = re.fullmatch(rf"{_COMMENT}([\d-]+)", table.description or "")
             if made and made[1] < last_day:
-                self._session.sql(f"drop table if exists {self._schema}.{table.name}")
+                with suppress(DatabaseError), translated():  # it may be another user's
+                    self._session.sql(f"drop table if exists {self._schema}.{table.name}")
