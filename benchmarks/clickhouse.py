@@ -11,7 +11,7 @@ import pyarrow.parquet
 
 from benchmarks import data
 from benchmarks.harness import agree, heading, row, target
-from benchmarks.warehouses import mine_lines, timed_with_digest
+from benchmarks.warehouses import against_fetching, mine_lines, timed_with_digest
 from tests import servers
 
 
@@ -28,30 +28,12 @@ def _with_lines(table: Path) -> Iterator[Any]:
         yield client
 
 
-def _fetch_and_pyfim(client: Any, min_count: int) -> tuple[int, int]:
-    import fim
-
-    baskets = client.query_arrow("select groupArray(item) from lines group by basket")[0]
-    found = fim.fpgrowth(baskets.to_pylist(), supp=-min_count)
-    return len(found), sum(count for _, count in found)
-
-
 def clickhouse(_: Path | None) -> None:
-    heading("ClickHouse", "10M rows, minimum count 500", "sqlmine", "Fetch and pyfim", "Ratio")
-    integers = data.generated(10**7)
-    text = data.from_sql("text_10M", f"select basket, 'product ' || item as item from '{integers}'")
-    ratios = []
-    for name, table in (("Integer items", integers), ("Text items", text)):
-        with _with_lines(table) as client:
-            ours, peer = (
-                timed_with_digest(partial(way, client, 500))
-                for way in (mine_lines, _fetch_and_pyfim)
-            )
-        agree(name, ours, peer)
-        ratios.append(peer.seconds / ours.seconds)
-        row(name, ours, peer, ratios[-1])
-    print()
-    target("Worst case over fetching and pyfim", min(ratios), at_least=3)
+    def fetch_baskets(client: Any) -> list[list[Any]]:
+        baskets = client.query_arrow("select groupArray(item) from lines group by basket")[0]
+        return list(baskets.to_pylist())
+
+    against_fetching("ClickHouse", _with_lines, fetch_baskets, at_least=3)
 
 
 def clickhouse_apriori(folder: Path | None) -> None:

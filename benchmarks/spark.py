@@ -14,8 +14,8 @@ from benchmarks.interfaces import timed
 from benchmarks.warehouses import mine_lines, timed_with_digest
 from tests import servers
 
-# What release 0.1 sent for the same runs.
-_FIRST_STATEMENTS = {"Temporary": 15, "Named": 32}
+# What release 0.1 sent for the same runs, before any row was fetched.
+_FIRST_STATEMENTS = {"Temporary": 14, "Named": 31}
 
 
 @contextmanager
@@ -74,7 +74,7 @@ def spark_small(_: Path | None) -> None:
     def mine(session: Any, name: str | None) -> None:
         sent.buffer.clear()
         how = {"basket": "basket", "item": "item", "min_support": 0.2, "progress": False}
-        sqlmine.mine(lines, session, **how, name=name, replace=True).rules.to_arrow()
+        sqlmine.mine(lines, session, **how, name=name, replace=True)
 
     with _sessions() as (classic, _connect):
         for kind, name in (("Temporary", None), ("Named", "shop")):

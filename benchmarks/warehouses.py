@@ -5,7 +5,7 @@ import sqlite3
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -39,47 +39,55 @@ def mine_lines(con: Any, min_count: int, **arguments: Any) -> tuple[int, int]:
 
 
 @contextmanager
-def _postgres() -> Iterator[tuple[Any, Callable[[Path], None]]]:
-    """A server with its default settings, and a way to fill its table `lines`."""
+def _postgres_with(table: Path) -> Iterator[Any]:
+    """A server with its default settings, and a table `lines`."""
     import adbc_driver_postgresql.dbapi
     import psycopg
 
     with servers.postgres() as url, psycopg.connect(url, autocommit=True) as con:
-
-        def load(table: Path) -> None:
-            loader = adbc_driver_postgresql.dbapi.connect(url, autocommit=True)
-            with loader, loader.cursor() as cursor:
-                cursor.adbc_ingest("lines", pyarrow.parquet.read_table(table), "replace")
-            con.execute("vacuum analyze lines")
-            con.execute("checkpoint")
-
-        yield con, load
+        loader = adbc_driver_postgresql.dbapi.connect(url, autocommit=True)
+        with loader, loader.cursor() as cursor:
+            cursor.adbc_ingest("lines", pyarrow.parquet.read_table(table))
+        con.execute("vacuum analyze lines")
+        con.execute("checkpoint")
+        yield con
 
 
-def _fetch_and_pyfim(con: Any, min_count: int) -> tuple[int, int]:
+def against_fetching(
+    engine: str,
+    with_lines: Callable[[Path], AbstractContextManager[Any]],
+    fetch_baskets: Callable[[Any], list[list[Any]]],
+    at_least: float,
+) -> None:
+    """sqlmine in a warehouse, against fetching the baskets from it for pyfim."""
     import fim
 
-    cursor = con.execute("select array_agg(item) from lines group by basket", binary=True)
-    found = fim.fpgrowth([items for (items,) in cursor.fetchall()], supp=-min_count)
-    return len(found), sum(count for _, count in found)
+    def fetch_and_pyfim(con: Any, min_count: int) -> tuple[int, int]:
+        found = fim.fpgrowth(fetch_baskets(con), supp=-min_count)
+        return len(found), sum(count for _, count in found)
 
-
-def postgres(_: Path | None) -> None:
-    heading("PostgreSQL", "10M rows, minimum count 500", "sqlmine", "Fetch and pyfim", "Ratio")
+    heading(engine, "10M rows, minimum count 500", "sqlmine", "Fetch and pyfim", "Ratio")
     integers = data.generated(10**7)
     text = data.from_sql("text_10M", f"select basket, 'product ' || item as item from '{integers}'")
     ratios = []
-    with _postgres() as (con, load):
-        for name, table in (("Integer items", integers), ("Text items", text)):
-            load(table)
+    for name, table in (("Integer items", integers), ("Text items", text)):
+        with with_lines(table) as con:
             ours, peer = (
-                timed_with_digest(partial(way, con, 500)) for way in (mine_lines, _fetch_and_pyfim)
+                timed_with_digest(partial(way, con, 500)) for way in (mine_lines, fetch_and_pyfim)
             )
-            agree(name, ours, peer)
-            ratios.append(peer.seconds / ours.seconds)
-            row(name, ours, peer, ratios[-1])
+        agree(name, ours, peer)
+        ratios.append(peer.seconds / ours.seconds)
+        row(name, ours, peer, ratios[-1])
     print()
-    target("Worst case over fetching and pyfim", min(ratios), at_least=2)
+    target("Worst case over fetching and pyfim", min(ratios), at_least=at_least)
+
+
+def postgres(_: Path | None) -> None:
+    def fetch_baskets(con: Any) -> list[list[Any]]:
+        cursor = con.execute("select array_agg(item) from lines group by basket", binary=True)
+        return [items for (items,) in cursor.fetchall()]
+
+    against_fetching("PostgreSQL", _postgres_with, fetch_baskets, at_least=2)
 
 
 def _textbook(con: Any, min_count: int) -> Timing:
@@ -120,9 +128,8 @@ def postgres_apriori(folder: Path | None) -> None:
     heading("SQL Apriori in PostgreSQL", "Data, minimum count", "sqlmine", "Textbook SQL", "Ratio")
     highest = {case.name: case for case in reversed(data.standard_cases(folder))}
     ratios, sparse = [], []
-    with _postgres() as (con, load):
-        for case in reversed(highest.values()):
-            load(case.table)
+    for case in reversed(highest.values()):
+        with _postgres_with(case.table) as con:
             ours = timed_with_digest(
                 partial(mine_lines, con, case.min_count, algorithm="apriori"), 1
             )

@@ -15,7 +15,7 @@ from sqlmine.cli import main
 # ClickHouse and Spark are slow to answer, so only the tests of their core are part of `make test`.
 CORE = ("test_oracle", "test_macros", "test_clickhouse")
 OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
-# On Spark these take long and send no statement that the others do not, so CI leaves them out.
+# These are variants of other tests, and take long on Spark. CI runs them on the other engines.
 REPEATS_ON_SPARK = re.compile(
     "went_through_pandas|serve_a_hold_out|one_shopper|equals_separate_runs|values_are_summed"
     "|as_it_was_mined|until_a_script_replaces|consequents_part|by_an_expression|never_meet"

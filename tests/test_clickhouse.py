@@ -6,6 +6,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import oracle
+import pyarrow as pa
 import pytest
 from helpers import LONG, TEXTBOOK, found, itemsets_of, rows, summary
 
@@ -164,3 +165,10 @@ def test_the_command_takes_a_url(clickhouse, clickhouse_server, cli):
     said = cli("mine", "lines", "--db", "clickhouse://me:se/cret@127.0.0.1:1/shop", status=1).output
     assert "percent-encode" in said
     assert "'se'" not in said
+
+
+def test_what_is_sent_keeps_its_nulls_and_nanoseconds(clickhouse):
+    moments = pa.array([1, 2, 1, 2], pa.timestamp("ns", "UTC"))
+    frame = pa.table({"basket": [1, 1, 2, 2], "item": moments, "path": [[0], [0], [None], [None]]})
+    result = sqlmine.mine(frame, clickhouse.con, **LONG, by="path", min_count=1, rules=False)
+    assert (len(result.summary), len(result.itemsets)) == (2, 6)

@@ -99,6 +99,22 @@ def test_the_command_finds_the_spark_session(spark, cli):
     assert "13 itemsets in at least 2 baskets (fpgrowth)" in said
 
 
+def test_the_command_reaches_a_connect_server_by_its_url(spark, spark_sessions):
+    port = spark_sessions["classic"].conf.get("spark.connect.grpc.binding.port")
+    source = "select id % 3 as basket, id % 2 as item from range(6)"
+    command = ["mine", source, "--db", f"sc://127.0.0.1:{port}", "--min-count", "3", "--no-rules"]
+    done = subprocess.run(
+        [sys.executable, "-m", "sqlmine", *command], capture_output=True, text=True, timeout=200
+    )
+    assert "3 itemsets in at least 3 baskets (fpgrowth)" in done.stderr
+
+
+def test_a_small_run_takes_few_statements(spark, caplog):
+    with caplog.at_level("DEBUG", "sqlmine.sql"):
+        sqlmine.mine("lines", spark.con, **LONG, min_support=0.2, max_consequent=1)
+    assert 0 < len(caplog.messages) <= 6
+
+
 CLUSTER = """
 import os, sys
 sys.path.insert(0, "tests")
@@ -149,7 +165,7 @@ spark = SparkSession.builder.remote("local[2]").config(map=settings).getOrCreate
 spark.conf.set("spark.sqlmine.scratchSchema", "default")
 
 def terminate(_, sql):
-    if "One row: the number of lines" in sql:
+    if "One row per item. Repeats" in sql:
         print(len(os.listdir(sys.argv[1])), flush=True)
         signal.raise_signal(signal.SIGTERM)
 

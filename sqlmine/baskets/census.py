@@ -72,14 +72,14 @@ class Census:
 
 
 def measure_extent(work: Workspace, lines: Lines) -> Extent:
-    row = work.row("baskets/extent", lines=lines)
+    row = work.aggregate(lines.relation, work.engine.render("sources/extent", lines=lines))
 
     def close_together(column: str) -> range | None:
         lowest, highest = row.get(f"lowest_{column}"), row.get(f"highest_{column}")
-        widest = min(row["rows"] + 1000, 2 * MAX_BASKETS - 1)
+        widest = min(row["lines"] + 1000, 2 * MAX_BASKETS - 1)
         if lowest is None or highest is None or highest - lowest > widest:
             return None
         # Counting from 0, where that wastes little, saves a subtraction on every row.
         return range(0 if 0 <= lowest <= (highest - lowest) // 8 + 1 else lowest, highest + 1)
 
-    return Extent(row["rows"], close_together("key"), close_together("item"))
+    return Extent(row["lines"], close_together("key"), close_together("item"))

@@ -19,17 +19,27 @@ class Encoded:
     pairs: str  # basket, rank; a pair may repeat
     own_thresholds: bool = False  # whether the dictionary has a min_count for each code
     excluded_pairs: Table | None = None  # code, rank, other_code, other_rank: these never meet
+    # The dictionary's code, lines and any min_count, where to fetch them would cost a statement.
+    by_rank: list[list[int]] | None = None
 
 
 def encode(
     work: Steps, baskets: Baskets, min_count: Number, segments: Table | None = None
 ) -> Encoded:
     """With segments, an item has a code in each, and that segment's threshold."""
-    dictionary = work.store(
+    select = work.engine.render(
         "baskets/dictionary",
         item_rows=baskets.item_rows,
         kind=baskets.lines.item.kind,
         min_count=min_count,
         segments=segments,
     )
-    return Encoded(dictionary, baskets.pairs(work, dictionary, "rank"), bool(segments))
+    if work.live and work.live.engine.runs_python:
+        columns = ["code", "lines", "min_count"] if segments else ["code", "lines"]
+        arrays = work.engine.render("baskets/by_rank", columns=columns)
+        dictionary, row = work.live.store_and_aggregate("dictionary", select, arrays)
+        by_rank = [row[column] for column in columns]
+    else:
+        dictionary, by_rank = work.store_select("dictionary", select), None
+    pairs = baskets.pairs(work, dictionary, "rank")
+    return Encoded(dictionary, pairs, bool(segments), by_rank=by_rank)

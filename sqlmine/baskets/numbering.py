@@ -41,38 +41,50 @@ class CountedBaskets(Baskets):
     span: int  # basket numbers are below this
 
 
-def number_baskets(work: Steps, lines: Lines, own_numbers: Extent | None = None) -> Baskets:
-    """With `own_numbers`, the keys in that extent serve as the numbers, which saves a join."""
-    keys = None if own_numbers else work.store("baskets/keys", lines=lines, numbered=True)
-    relation = work.engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=own_numbers)
-    owners = None
-    if "customer" in lines.details:
-        owners = work.store("baskets/owners", lines=relation, missing=("", *MISSING))
-    return Baskets(lines, relation, work.store("baskets/item_rows", lines=lines), keys, owners)
+def number_baskets(work: Steps, lines: Lines) -> Baskets:
+    return _numbered(work, lines, work.store("baskets/item_rows", lines=lines), _keys(work, lines))
 
 
 def count_baskets(work: Workspace, lines: Lines, extent: Extent) -> CountedBaskets:
     """The numbered baskets, with what Python needs to know of them."""
     work.progress.show("Counting baskets and items", f"{extent.rows:,} rows")
-    span, sizes = len(extent.keys or ()), {}
-    if span:
-        sizes = _sizes(work, work.engine.subquery("baskets/keys", lines=lines, numbered=False))
-    keys_are_numbers = 0 < span <= _MOST_NUMBERS_PER_BASKET * sum(sizes.values())
-    baskets = number_baskets(work, lines, extent if keys_are_numbers else None)
-    if baskets.keys:
-        sizes, span = _sizes(work, baskets.keys.name), baskets.keys.rows
+    keys = None if extent.keys else _keys(work, lines)
+    item_rows, census = _take_census(work, lines, keys, extent.rows)
+    if len(extent.keys or ()) > _MOST_NUMBERS_PER_BASKET * census.baskets:
+        keys = _keys(work, lines)
+    baskets = _numbered(work, lines, item_rows, keys, extent)
+    span = keys.rows if keys else len(extent.keys or ())
+    return CountedBaskets(lines, baskets.relation, item_rows, keys, baskets.owners, census, span)
 
-    items, distinct = baskets.item_rows.name, baskets.item_rows.rows
-    if lines.segments:
-        items = f"(select item, sum(lines) as lines from {items} group by item)"
-        distinct = work.engine.count(items)
-    is_text = lines.item.kind in ("text", "enum")
-    variants = work.rows("baskets/case_variants", item_rows=items) if is_text else []
-    census = Census(extent.rows, sizes, distinct, variants)
-    return CountedBaskets(
-        lines, baskets.relation, baskets.item_rows, baskets.keys, baskets.owners, census, span
+
+def _keys(work: Steps, lines: Lines) -> Table:
+    return work.store("baskets/keys", lines=lines, numbered=True)
+
+
+def _numbered(
+    work: Steps, lines: Lines, item_rows: Table, keys: Table | None, extent: Extent | None = None
+) -> Baskets:
+    """Without a table of `keys`, those in the extent serve as the numbers, which saves a join."""
+    relation = work.engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent)
+    owners = None
+    if "customer" in lines.details:
+        owners = work.store("baskets/owners", lines=relation, missing=("", *MISSING))
+    return Baskets(lines, relation, item_rows, keys, owners)
+
+
+def _take_census(
+    work: Workspace, lines: Lines, keys: Table | None, rows: int
+) -> tuple[Table, Census]:
+    """The table has the lines of each item."""
+    sql, is_text = work.engine, lines.item.kind in ("text", "enum")
+    by_basket = keys or sql.subquery("baskets/keys", lines=lines, numbered=False)
+    item_rows, found = work.store_and_aggregate(
+        "item_rows",
+        sql.render("baskets/item_rows", lines=lines),
+        sql.render("baskets/census", lines=lines, is_text=is_text, keys=by_basket),
     )
-
-
-def _sizes(work: Workspace, keys: str) -> dict[int, int]:
-    return {row["lines"]: row["baskets"] for row in work.rows("baskets/sizes", keys=keys)}
+    variants = []
+    if is_text and found["items_in_any_case"] != found["items"]:
+        totals = f"(select item, sum(lines) as lines from {item_rows} group by item)"
+        variants = work.rows("baskets/case_variants", item_rows=totals)
+    return item_rows, Census(rows, dict(found["sizes"] or ()), found["items"], variants)

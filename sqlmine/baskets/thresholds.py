@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import duckdb
+
 from sqlmine.arguments.settings import Settings
 from sqlmine.engines.dialect import Dialect
 from sqlmine.engines.workspace import Workspace
@@ -29,8 +31,14 @@ def threshold(work: Workspace, baskets: int, settings: Settings) -> int:
     """The smallest count that is frequent among so many baskets."""
     if settings.min_support is None and not settings.is_default_search:
         return int(settings.min_count or 1)
-    select = with_thresholds(work.engine, f"(select {baskets} as baskets)", settings)
-    return int(work.engine.rows(select)[0]["min_count"])
+    counted = f"(select {baskets} as baskets)"
+    if not work.engine.runs_python:
+        return int(
+            work.engine.rows(with_thresholds(work.engine, counted, settings))[0]["min_count"]
+        )
+    with duckdb.connect() as here:  # it is only arithmetic, and not worth a trip to a cluster
+        [(_, count)] = here.sql(with_thresholds(Dialect("duckdb"), counted, settings)).fetchall()
+    return int(count)
 
 
 def thresholds_of_supports(

@@ -4,7 +4,7 @@ import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyarrow as pa
@@ -168,6 +168,17 @@ class Engine(Dialect, Reader):
         self.expose(name, table)
         return int(table.num_rows)
 
+    def store_and_aggregate(
+        self, name: str, select: str, aggregates: str, function: Function | None = None
+    ) -> Row:
+        """Store or transform, and give the table's `rows` with a list of aggregates over it."""
+        rows = self.transform(name, select, function) if function else self.store(name, select)
+        return self.aggregate(name, aggregates) | {"rows": rows}
+
+    def aggregate(self, relation: str, aggregates: str) -> Row:
+        select = self.render("engines/aggregate", relation=relation, aggregates=aggregates)
+        return self.rows(select)[0]
+
     def integer_type(self, column: Column) -> str | None:
         """Arrow's name for the column's type, if that is an integer of up to 64 bits."""
         return _INTEGERS.get(column.type.upper())
@@ -245,9 +256,12 @@ class Engine(Dialect, Reader):
     def objects(self, schema: Schema, prefix: str = "") -> Objects:
         """The tables and views of a schema, by `known_as`: at least those with this prefix."""
 
-    @abstractmethod
     def changing(self, schema: Schema, prefix: str) -> AbstractContextManager[None]:
-        """A block whose changes to a stored result happen all or none, and one run at a time."""
+        """A block whose changes to a stored result happen all or none, and one run at a time.
+
+        An engine with no transactions has no such block, and its `publish` undoes what fails.
+        """
+        return nullcontext()
 
     @abstractmethod
     def publish(self, schema: Schema, result: Publication) -> None:

@@ -85,6 +85,7 @@ class Workspace(Steps):
         self._prefix = temporary_name("")
         self._numbers = itertools.count(1)
         self._scratch: list[str] = []
+        self._aggregated: dict[tuple[str, str], Row] = {}
         self._closing = ExitStack()
 
     @property
@@ -134,6 +135,20 @@ class Workspace(Steps):
     def store_select(self, label: str, select: str) -> Table:
         name = self._claim(label)
         return Table(name, self.engine.store(name, select))
+
+    def store_and_aggregate(
+        self, label: str, select: str, aggregates: str, function: Function | None = None
+    ) -> tuple[Table, Row]:
+        """A new table, and aggregates over it. On Spark both together are one statement."""
+        name = self._claim(label)
+        row = self.engine.store_and_aggregate(name, select, aggregates, function)
+        self._aggregated[name, aggregates] = row
+        return Table(name, row["rows"]), row
+
+    def aggregate(self, relation: str, aggregates: str) -> Row:
+        """One row. There is no statement if the table was stored with these aggregates."""
+        known = self._aggregated.get((relation, aggregates))
+        return known or self.engine.aggregate(relation, aggregates)
 
     def append(self, label: str, table: Table | None, select: str) -> Table:
         if not table:

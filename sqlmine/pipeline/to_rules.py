@@ -13,7 +13,7 @@ from sqlmine.rules.growing import make_rules
 from sqlmine.rules.keeping import keep_itemsets
 from sqlmine.rules.selection import Itemsets, Selection
 
-_SLOW_TO_SORT = 10_000  # rules
+MANY_RULES = 10_000  # for fewer, a further statement takes longer than the rules that it spares
 
 
 def to_rules(
@@ -88,14 +88,16 @@ def _commonest_rules(
     Of many, only those that tie at the last count are sorted and copied.
     """
     last = []
-    if not features.by and k >= _SLOW_TO_SORT:
+    if not features.by and k >= MANY_RULES:
         weighed = f"(select count, 1 as weight from {rules} as rules)"
         last = work.rows("miners/kth_count", weighed=weighed, k=k)
     if not last:
         top = work.store("pipeline/top_k/top_rules", rules=rules, k=k, features=features)
         return top.name, top, 0
     count, commoner = last[0]["count"], int(last[0]["commoner"])
-    above, tied = (f"select * from {rules} as rules where count {is_} {count}" for is_ in ">=")
+    above, tied = (
+        f"select * from {rules} as rules where count {sign} {count}" for sign in (">", "=")
+    )
     top = work.store(
         "pipeline/top_k/top_rules", rules=f"({tied})", k=k - commoner, features=features
     )

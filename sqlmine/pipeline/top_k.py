@@ -8,13 +8,13 @@ from dataclasses import replace
 from sqlmine.errors import TooManyResults
 from sqlmine.pipeline.effort import Effort, gave_up
 from sqlmine.pipeline.search import Search
+from sqlmine.pipeline.to_rules import MANY_RULES
 from sqlmine.rules.selection import Itemsets, Selection
 
 _FIRST_ROUND = 3000  # itemsets at most: on dense data each gives dozens of rules
 _SMALL_ITEMSETS = 3  # those of up to so many items give only a few rules each
 _MANY_TIES = 4000
 _MARGIN = 1.5  # a round aims at so many times the itemsets that seem to be needed
-_MANY_RULES = 10_000  # for fewer, the statements take longer than the rules
 _SPARE_RULES = 1.25
 _LEAST_GROWTH, _MOST_GROWTH = 2, 16  # from one round to the next
 
@@ -63,7 +63,7 @@ def _likely_enough(
     They are expected to give the same share of their possible rules as the earlier round's did.
     """
     work, k = search.work, search.settings.top_k
-    if not (k and search.settings.rules and earlier_rules and k >= _MANY_RULES):
+    if not (k and search.settings.rules and earlier_rules and k >= MANY_RULES):
         return None
     possible = {row["count"]: row["rules"] for row in work.rows("pipeline/histogram", found=found)}
     earlier = max((rules for count, rules in possible.items() if count >= earlier_count), default=0)

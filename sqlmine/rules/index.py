@@ -38,13 +38,13 @@ def index_itemsets(work: Steps, itemsets: str, features: Features, max_size: int
     """Where two itemsets draw the same id, a run tries another seed, and a script stops."""
     work.progress.show("Indexing itemsets")
     for seed in seeds():
-        ids = work.store("rules/ids", itemsets=itemsets, seed=seed, features=features)
+        select = work.engine.render("rules/ids", itemsets=itemsets, seed=seed, features=features)
         if not work.live:
             assert max_size
-            return Index(
-                work.store("baskets/checked_ids", ids=ids, id="id"), seed, max_size, features
-            )
-        check = work.live.row("rules/check_ids", ids=ids)
+            ids = work.store("baskets/checked_ids", ids=work.store_select("ids", select), id="id")
+            return Index(ids, seed, max_size, features)
+        checks = work.engine.render("rules/check_ids")
+        ids, check = work.live.store_and_aggregate("ids", select, checks)
         if check["distinct_ids"] == ids.rows:
             break
         work.drop(ids)

@@ -59,5 +59,10 @@ def stabilized(work: Steps, lines: Lines) -> Lines:
     """The same lines, copied if others could change them."""
     if lines.stable:
         return lines
-    copy = work.store_copy("lines", lines.relation)
+    select = f"select * from {lines.relation} as copied"
+    if work.live and work.live.engine.runs_python:  # the extent would cost it another statement
+        extent = work.engine.render("sources/extent", lines=lines)
+        copy, _ = work.live.store_and_aggregate("lines", select, extent)
+    else:
+        copy = work.store_select("lines", select)
     return replace(lines, relation=copy.name, stable=True)

@@ -1,2 +1,2 @@
--- One row: the count from which every shard found all its itemsets.
-select max(count) as min_count from {{ found }} where {{ length('codes') }} = 0
+-- Aggregates: the highest count to which a shard raised the threshold, if any did.
+max(case when {{ length('codes') }} = 0 then count end) as raised_to

@@ -1,7 +1,7 @@
 """ClickHouse as an engine. Scratch tables are temporary tables of the client's session."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 import pyarrow as pa
@@ -110,7 +110,9 @@ class ClickHouse(Engine):
         return int(self._command(f"select count() from {name}"))
 
     def expose(self, name: str, data: pa.Table) -> None:
-        columns = ", ".join(f"{self.identifier(f.name)} {types.named(f.type)}" for f in data.schema)
+        columns = ", ".join(
+            f"{self.identifier(name)} {types.named(data[name])}" for name in data.column_names
+        )
         self._command(f"create temporary table {name} ({columns})")
         if len(data):
             self._session.run(
@@ -147,12 +149,8 @@ class ClickHouse(Engine):
         return self.identifier(qualifiers[-1], name)
 
     def objects(self, schema: Schema, prefix: str = "") -> Objects:
-        found = self.rows(self.render("engines/clickhouse/objects", schema=schema.name))
-        return {row["name"]: (row["kind"], row["comment"]) for row in found}
-
-    @contextmanager
-    def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
-        yield
+        select = self.render("engines/clickhouse/objects", schema=schema.name, prefix=prefix)
+        return {row["name"]: (row["kind"], row["comment"]) for row in self.rows(select)}
 
     def publish(self, schema: Schema, result: Publication) -> None:
         publish(self, schema, result)

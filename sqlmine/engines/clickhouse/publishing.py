@@ -4,18 +4,15 @@ Each object is made under a spare name, and then exchanged with the one that it 
 are written before the first exchange, and a failure exchanges them back.
 """
 
-import os
-import re
-import secrets
 from collections.abc import Mapping
 
 from sqlmine.engines.base import OWNED, Engine, Publication, Schema
+from sqlmine.engines.spare_names import objects_like, spare_names, spares_among
 
 
 def publish(engine: Engine, schema: Schema, result: Publication) -> None:
-    names, ending = [*result.tables, *result.views], secrets.token_hex(4)
-    existing = engine.objects(schema, os.path.commonprefix(names))  # noqa: RUF071  (not paths)
-    spare = {name: f"{name}_{ending}" for name in names}
+    names = [*result.tables, *result.views]
+    existing, spare = objects_like(engine, schema, names), spare_names(names)
     switched: list[str] = []
 
     def create(kind: str, selects: Mapping[str, str]) -> None:
@@ -51,10 +48,8 @@ def publish(engine: Engine, schema: Schema, result: Publication) -> None:
             switch(name, back=True)
         _drop(engine, schema, list(spare.values()))
         raise
-    # Those of a run that was killed go too.
-    is_spare = re.compile(f"({'|'.join(map(re.escape, names))})_[0-9a-f]{{8}}").fullmatch
-    left = [name for name, (_, comment) in existing.items() if comment == OWNED and is_spare(name)]
-    _drop(engine, schema, [*(spare[name] for name in names if name in existing), *left])
+    replaced = [spare[name] for name in names if name in existing]
+    _drop(engine, schema, [*replaced, *spares_among(engine, existing, names)])
 
 
 def _drop(engine: Engine, schema: Schema, names: list[str]) -> None:

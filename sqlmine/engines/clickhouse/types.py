@@ -3,6 +3,7 @@
 import re
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sqlmine.engines.base import Kind, kind_of
 from sqlmine.errors import SqlmineError
@@ -20,7 +21,7 @@ _KINDS: dict[Kind, str] = {
 }
 _KEPT_BY_ARROW = rf"{_INTEGER}|Float\d+|Decimal.*|Bool|String|Date32|DateTime64.*|Nothing"
 _FROM_ARROW = {"bool": "Bool", "float": "Float32", "double": "Float64", "date32[day]": "Date32"}
-_DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 6}  # with nine, only the years up to 2262 fit
+_DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 def bare(type_: str) -> str:
@@ -54,11 +55,15 @@ def for_arrow(value: str, type_: str) -> str:
     return f"toString({value})"
 
 
-def named(type_: pa.DataType, may_be_null: bool = True) -> str:
-    """The type of a column that takes these values of Arrow's."""
-    if pa.types.is_list(type_) or pa.types.is_large_list(type_):
-        return f"Array({named(type_.value_type, may_be_null=False)})"
-    return f"Nullable({_scalar(type_)})" if may_be_null else _scalar(type_)
+def named(values: pa.ChunkedArray, is_element: bool = False) -> str:
+    """The type of a column that takes these values of Arrow's.
+
+    Elements may be NULL only where some are, so that arrays of codes match those made in SQL.
+    """
+    if pa.types.is_list(values.type) or pa.types.is_large_list(values.type):
+        return f"Array({named(pc.list_flatten(values), is_element=True)})"
+    scalar = _scalar(values.type)
+    return scalar if is_element and not values.null_count else f"Nullable({scalar})"
 
 
 def _scalar(type_: pa.DataType) -> str:
@@ -69,7 +74,7 @@ def _scalar(type_: pa.DataType) -> str:
     if pa.types.is_decimal(type_):
         return f"Decimal({type_.precision}, {type_.scale})"
     if pa.types.is_timestamp(type_):
-        return f"DateTime64({_DIGITS[type_.unit]}, 'UTC')"
+        return f"DateTime64({_DIGITS[type_.unit]}, 'UTC')"  # the same instants, in any zone
     if re.search("string|binary|null", str(type_)):
         return "String"
     if str(type_) not in _FROM_ARROW:

@@ -112,24 +112,21 @@ class Spark(Engine):
         return None
 
     def store(self, name: str, select: str) -> int:
-        with translated():
-            return self._keep(name, self._frame(select))
+        return int(self.store_and_aggregate(name, select, "")["rows"])
 
     append = store
 
     def transform(self, name: str, select: str, function: Function) -> int:
-        def on_group(table: pa.Table) -> pa.Table:
-            return function.call(table)
+        return int(self.store_and_aggregate(name, select, "", function)["rows"])
 
-        def on_batches(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            for batch in batches:
-                yield from function.call(pa.table(batch)).to_batches()
-
+    def store_and_aggregate(
+        self, name: str, select: str, aggregates: str, function: Function | None = None
+    ) -> Row:
+        """The job that computes the rows aggregates them too."""
+        log_statement("\n-- ".join([select, *aggregates.splitlines()]))
         with translated(), self._this_python():
-            rows, made = self._frame(select), _as_ddl(function.makes)
-            if function.by:
-                return self._keep(name, rows.groupBy(*function.by).applyInArrow(on_group, made))
-            return self._keep(name, rows.mapInArrow(on_batches, made))
+            frame = self.con.sql(select)
+            return self._keep(name, _applied(function, frame) if function else frame, aggregates)
 
     @contextmanager
     def _this_python(self) -> Iterator[None]:
@@ -144,20 +141,21 @@ class Spark(Engine):
         finally:
             context.pythonExec = before
 
-    def _keep(self, name: str, frame: DataFrame) -> int:
+    def _keep(self, name: str, frame: DataFrame, aggregates: str = "") -> Row:
         pieces = self._pieces.setdefault(name, [])
         frame = self._scratch.keep(name, frame)
         pieces.append(frame)
-        rows = frame.count()
+        wanted = ",\n".join(filter(None, ["count(*) as rows", aggregates]))
+        row: Row = frame.selectExpr(f"struct({wanted}\n)").collect()[0][0].asDict()
         if pieces[1:]:
             # Rows that pass through an array lose the constraints of their first plan, on which
             # the optimizer fails in a union.
             bare = (piece.selectExpr("inline(array(struct(*)))") for piece in pieces)
             frame = reduce(lambda rows, more: rows.union(more), bare)
-        elif rows <= _SMALL_ROWS:
+        elif row["rows"] <= _SMALL_ROWS:
             frame = frame.coalesce(1)
         frame.createOrReplaceTempView(name)
-        return rows
+        return row
 
     def expose(self, name: str, data: DataFrame | pa.Table) -> None:
         with translated():
@@ -205,10 +203,6 @@ class Spark(Engine):
             if not table.isTemporary
         }
 
-    @contextmanager
-    def changing(self, schema: Schema, prefix: str) -> Iterator[None]:
-        yield
-
     def publish(self, schema: Schema, result: Publication) -> None:
         publishing.publish(self, schema, result)
 
@@ -226,6 +220,20 @@ class Spark(Engine):
 
     def close(self) -> None:
         """A session is shared by the whole process, so it stays."""
+
+
+def _applied(function: Function, frame: DataFrame) -> DataFrame:
+    def on_group(table: pa.Table) -> pa.Table:
+        return function.call(table)
+
+    def on_batches(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            yield from function.call(pa.table(batch)).to_batches()
+
+    made = _as_ddl(function.makes)
+    if function.by:
+        return frame.groupBy(*function.by).applyInArrow(on_group, made)
+    return frame.mapInArrow(on_batches, made)
 
 
 def _as_ddl(schema: pa.Schema) -> str:

@@ -4,18 +4,16 @@ A stored part is a view on a table of its own run. A replace writes all the new 
 switches any view.
 """
 
-import os
-import re
-import secrets
 from collections.abc import Container, Iterable, Mapping
 
-from sqlmine.engines.base import OWNED, Engine, Objects, Publication, Schema
+from sqlmine.engines.base import OWNED, Engine, Publication, Schema
+from sqlmine.engines.spare_names import objects_like, spare_names, spares_among
 
 
 def publish(engine: Engine, schema: Schema, result: Publication) -> None:
     tables = result.tables
-    objects = _objects_like(engine, schema, [*tables, *result.views])
-    of_run = {name: f"{name}_{secrets.token_hex(4)}" for name in tables}
+    objects = objects_like(engine, schema, [*tables, *result.views])
+    of_run = spare_names(tables)
     after = {name: f"select * from {engine.qualified(schema, of_run[name])}" for name in tables}
     after |= result.views
     before = {name: _view_text(engine, schema, name) for name in after if name.lower() in objects}
@@ -29,22 +27,12 @@ def publish(engine: Engine, schema: Schema, result: Publication) -> None:
         _drop(engine, schema, "view", set(after) - set(before))
         _drop(engine, schema, "table", of_run.values())
         raise
-    _drop(engine, schema, "table", _tables_of_runs(objects, tables))
+    _drop(engine, schema, "table", spares_among(engine, objects, tables))
 
 
 def tables_behind(engine: Engine, schema: Schema, views: list[str]) -> dict[str, str]:
-    tables = _tables_of_runs(_objects_like(engine, schema, views), views)
+    tables = spares_among(engine, objects_like(engine, schema, views), views)
     return dict.fromkeys(tables, "table if exists")
-
-
-def _objects_like(engine: Engine, schema: Schema, names: list[str]) -> Objects:
-    return engine.objects(schema, os.path.commonprefix(names))  # noqa: RUF071  (not paths)
-
-
-def _tables_of_runs(objects: Objects, parts: Iterable[str]) -> list[str]:
-    pattern = re.compile(f"({'|'.join(parts)})_[0-9a-f]{{8}}".lower())
-    ours = (name for name, (_, comment) in objects.items() if comment == OWNED)
-    return list(filter(pattern.fullmatch, ours))
 
 
 def _define(

@@ -51,18 +51,23 @@ def _mine_all(
         "miners/fpgrowth/shards", pairs=data.pairs, parts=parts, shards=shards
     )
     kernel = partial(_mine_shard, items, goal, work.resources.memory)
-    found = work.transform("itemsets", select, Function(kernel, families.SCHEMA, _SHARD))
-    min_count = work.row("miners/fpgrowth/reached", found=found)["min_count"]
-    if min_count < _REFUSED:
-        table = work.store("miners/fpgrowth/found", found=found, min_count=min_count)
-        work.drop(found)
-        if goal.keep or table.rows <= parts * goal.max_results:
-            return Mined(table, min_count)
-    raise goal.refusal()
+    found, reached = work.store_and_aggregate(
+        "itemsets",
+        select,
+        work.engine.render("miners/fpgrowth/reached"),
+        Function(kernel, families.SCHEMA, _SHARD),
+    )
+    min_count = reached["raised_to"] or goal.min_count
+    if min_count == _REFUSED or (not goal.keep and found.rows > parts * goal.max_results):
+        raise goal.refusal()
+    if reached["raised_to"]:
+        found, marked = work.store("miners/fpgrowth/found", found=found, min_count=min_count), found
+        work.drop(marked)
+    return Mined(found, min_count)
 
 
 def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -> pa.Table:
-    """Runs in an executor. A last row of no items gives the count from which all were found."""
+    """Runs in an executor. If it raises the threshold, a last row of no items says how far."""
     items = range(baskets["first_rank"][0].as_py() - 1, baskets["last_rank"][0].as_py())
     lists = baskets["ranks"].combine_chunks()
     starts, ranks = as_numpy(lists.offsets, np.uint32), as_numpy(lists.flatten(), np.uint32)
@@ -75,4 +80,5 @@ def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -
         reached = miner.reached
     except TooManyResults:
         found, reached = [], _REFUSED
-    return pa.concat_tables([*found, pa.table([[[]], [reached]], schema=families.SCHEMA)])
+    marks = [reached] if reached > goal.min_count else []
+    return pa.concat_tables([*found, pa.table([[[]] * len(marks), marks], schema=families.SCHEMA)])

@@ -65,11 +65,10 @@ def read_items(work: Workspace, data: Encoded) -> Items:
         return [as_numpy(c.combine_chunks(), np.int64) for c in work.engine.arrow(select).columns]
 
     sql, (min_count_by_code, excluded_codes) = work.engine, CodeLimits()
-    codes, lines, *min_counts = fetch(
-        sql.render(
-            "miners/fpgrowth/items", dictionary=data.dictionary, own_thresholds=data.own_thresholds
-        )
+    select = sql.render(
+        "miners/fpgrowth/items", dictionary=data.dictionary, own_thresholds=data.own_thresholds
     )
+    codes, lines, *min_counts = np.array(data.by_rank, np.int64) if data.by_rank else fetch(select)
     if data.own_thresholds:
         min_count_by_code = np.zeros(len(codes) + 1, np.int64)
         min_count_by_code[codes] = min_counts[0]
