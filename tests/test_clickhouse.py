@@ -172,3 +172,14 @@ def test_what_is_sent_keeps_its_nulls_and_nanoseconds(clickhouse):
     frame = pa.table({"basket": [1, 1, 2, 2], "item": moments, "path": [[0], [0], [None], [None]]})
     result = sqlmine.mine(frame, clickhouse.con, **LONG, by="path", min_count=1, rules=False)
     assert (len(result.summary), len(result.itemsets)) == (2, 6)
+
+
+def test_returns_are_noticed_in_a_table_and_a_replace_shows_new_columns(clickhouse):
+    clickhouse.sql(
+        "create table sold engine = Memory as select *, basket - 1 as quantity from lines"
+    )
+    result = sqlmine.mine("sold", clickhouse.con, **LONG, min_count=2, name="shop")
+    assert "have a negative quantity" in result.describe()
+    assert "quantity" not in result.rules.columns
+    sqlmine.mine("sold", clickhouse.con, **LONG, by="quantity", name="shop", replace=True)
+    assert "quantity" in result.rules.columns

@@ -118,6 +118,21 @@ def test_a_script_has_the_segments_labels_and_values_of_mine(warehouse):
     assert sorted(ours, key=str) == sorted(theirs, key=str)
 
 
+@pytest.mark.parametrize("engine", ["duck", "postgres", "clickhouse"])
+def test_a_script_excludes_by_label(request, engine):
+    warehouse, columns = request.getfixturevalue(engine), {"name": ["tea ", "jam", "bun"] * 2}
+    warehouse.create(
+        "lines", pa.table({"basket": [1] * 3 + [2] * 3, "item": [7, 8, 9] * 2} | columns)
+    )
+    how = {**LONG, "label": "name", "exclude": ["tea"], "min_count": 2, "max_size": 2}
+    run(warehouse, sqlmine.to_sql("lines", **how, dialect=warehouse.dialect))
+    for result in (
+        sqlmine.open("mined", warehouse.con),
+        sqlmine.mine("lines", warehouse.con, **how),
+    ):
+        assert sorted(row["rule"] for row in rows(result.rules)) == ["bun => jam", "jam => bun"]
+
+
 def test_a_script_stores_the_table_of_related(warehouse):
     warehouse.create("lines", order_lines())
     how = {**LONG, **OF_PARTNERS, "related": True, "dialect": warehouse.dialect}

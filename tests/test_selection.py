@@ -55,8 +55,8 @@ def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
 def test_top_k_is_exact_through_many_rounds_and_ties(algorithm, monkeypatch, baskets, k, sure):
     monkeypatch.setattr(rounds, "_FIRST_ROUND", 2)
     monkeypatch.setattr(rounds, "_MANY_TIES", 2)
-    monkeypatch.setattr("sqlmine.pipeline.to_rules._SLOW_TO_SORT", 30)
-    monkeypatch.setattr(rounds, "_MANY_RULES", 1)
+    monkeypatch.setattr("sqlmine.pipeline.to_rules.MANY_RULES", 30)
+    monkeypatch.setattr(rounds, "MANY_RULES", 1)
     result = sqlmine.mine(baskets, top_k=k, min_confidence=sure, algorithm=algorithm)
     expected = oracle.mine(baskets, top_k=k, min_confidence=sure)[1]
     assert found(result)[1] == expected

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -47,6 +46,7 @@ class Handle:
     ) -> None:
         self._order = order
         self._is_sorted = False
+        self._columns: list[str] = []
         self._owner, self._select = owner, select
         self._shortcut = shortcut  # gives the same rows sooner
         self._stored = name is not None
@@ -77,11 +77,13 @@ class Handle:
         """The connection on which the handle's name can be queried."""
         return self._owner.engine.con
 
-    @cached_property
+    @property
     def columns(self) -> list[str]:
         """The names of the columns."""
-        with self._owner.turn() as engine:
-            return [column.name for column in engine.columns(self._select)]
+        if self._stored or not self._columns:  # a stored view can be replaced
+            with self._owner.turn() as engine:
+                self._columns = [column.name for column in engine.columns(self._select)]
+        return self._columns
 
     def to_arrow(self) -> pa.Table:
         """All rows, as an Arrow table."""
@@ -135,8 +137,9 @@ class Handle:
         if n is not None:
             check_count("n", n)
         engine = self._owner.engine
-        by_name = {column.lower(): column for column in self.columns}
-        default = next((name for name in ("lift", "count") if name in by_name), self.columns[0])
+        columns = self.columns
+        by_name = {column.lower(): column for column in columns}
+        default = next((name for name in ("lift", "count") if name in by_name), columns[0])
         if self._order and not order_by:
             order_by, ascending = self._order, True
         wanted = [order_by or default] if isinstance(order_by, str | None) else order_by
@@ -144,9 +147,9 @@ class Handle:
             raise wrong_value("order_by", f"one of {', '.join(self.columns)}", order_by)
         first = {by_name[name.lower()]: "asc" if ascending else "desc" for name in wanted}
         ties = {name: way for name, way in _TIE_BREAKS.items() if name in by_name}
-        ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, self.columns), "asc")
+        ties |= dict.fromkeys(itertools.takewhile(lambda c: c not in ties, columns), "asc")
         order = [*first.items(), *(tie for tie in ties.items() if tie[0] not in first)]
-        if bundles and not {"antecedent", "consequent", "confidence"} <= set(self.columns):
+        if bundles and not {"antecedent", "consequent", "confidence"} <= set(columns):
             raise UsageError(message("`bundles` is for rules, and these rows are none."))
         select = engine.render(
             "output/top",
@@ -154,7 +157,7 @@ class Handle:
             where=where,
             order=order,
             n=n,
-            columns=self.columns if bundles else None,
+            columns=columns if bundles else None,
         )
         if where:
             self._check_condition(select, where)

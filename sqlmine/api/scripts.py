@@ -136,8 +136,8 @@ def _check(source: str, reading: Reading, settings: Settings) -> None:
     if not settings.max_size or not 2 <= settings.max_size <= MAX_SIZE:
         raise UsageError(
             message(
-                "`max_size` is from 2 to {most}, as each size is a step of the script; got {size}.",
+                "A script needs `max_size`, from 2 to {most}, as each size is a step{got}.",
                 most=MAX_SIZE,
-                size=settings.max_size,
+                got=f"; got {settings.max_size}" if settings.max_size else "",
             )
         )

@@ -9,7 +9,7 @@ from sqlmine.baskets.numbering import Baskets
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.errors import BadValue, SqlmineError
-from sqlmine.features.labels import with_ids_for_labels
+from sqlmine.features.labels import items_named, with_ids_for_labels
 from sqlmine.rules.selection import Itemsets, SideCodes
 from sqlmine.sources.lines import Lines
 
@@ -68,8 +68,11 @@ def _check_present(
 def without_excluded(work: Steps, lines: Lines, settings: Settings) -> Lines:
     if not settings.exclude:
         return lines
+    meant = None
+    if lines.reading.label and lines.descriptions and not work.live:  # a run has the ids already
+        meant = work.store_copy("meant", items_named(work, lines.descriptions, settings.exclude))
     relation = work.engine.subquery(
-        "features/constraints/without_excluded", lines=lines, texts=settings.exclude
+        "features/constraints/without_excluded", lines=lines, texts=settings.exclude, meant=meant
     )
     return replace(lines, relation=relation)
 

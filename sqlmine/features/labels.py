@@ -36,8 +36,7 @@ def with_ids_for_labels(
     texts = [text for some in given.values() for text in some or ()]
     if not texts:
         return settings
-    asked = f"(select {work.engine.macros.explode(work.engine.literal(texts))} as text)"
-    meant = _items_meant(work, items, asked, one_each)
+    meant = _checked(work, items_named(work, items, texts), one_each)
     ids = defaultdict(list)
     for row in work.engine.rows(f"select * from {meant} as meant order by id asc"):
         ids[row["text"]].append(row["id"])
@@ -55,15 +54,22 @@ def with_labels_as_ids(work: Workspace, lines: Lines, items: str) -> Lines:
     texts = (
         f"(select {work.engine.macros.cast('item', 'text')} as text from {lines.relation} as lines)"
     )
-    meant = _items_meant(work, items, texts, one_each=True)
+    meant = work.engine.subquery("features/labels/meant", items=items, texts=texts)
+    meant = _checked(work, meant, one_each=True)
     table = work.store("features/labels/as_ids", lines=lines, meant=meant)
     [item] = work.engine.columns(f"select item from {table}")
     return replace(lines, relation=table.name, item=item)
 
 
-def _items_meant(work: Workspace, items: Table | str, texts: str, one_each: bool) -> str:
+def items_named(work: Steps, items: Table | str, texts: list[str]) -> str:
     """A relation of each `text` that names an item, and of that item's `id` as text."""
-    meant = work.engine.subquery("features/labels/meant", items=items, texts=texts)
+    sql = work.engine
+    listed = sql.macros.explode(sql.literal(texts))
+    asked = f"({sql.macros.unnested('(select 1 as one)', ['one'], listed, 'text')})"
+    return sql.subquery("features/labels/meant", items=items, texts=asked)
+
+
+def _checked(work: Workspace, meant: str, one_each: bool) -> str:
     if one_each and (shared := work.rows("features/labels/shared", meant=meant)):
         text = shared[0]["text"]
         labels = listing([repr(row["label"]) for row in shared if row["text"] == text])

@@ -88,7 +88,7 @@ class ClickHouse(Engine):
             table = self.identifier(*parts)
             try:
                 self._fetch(f"describe table {table}", _read_all)
-                return table, True
+                return table, bool(int(self._command(f"exists view {table}")))
             except DatabaseError as error:
                 if not getattr(error.__cause__, "code", None):  # the server has not answered
                     raise
