@@ -31,8 +31,11 @@ PLANTED = {
     ("nappies", "baby wipes"): 0.03,
     ("tortilla chips", "salsa", "avocados"): 0.025,
 }
+# An order with the first is often followed, within so many days, by its customer's with the second.
+FOLLOW_UP, FOLLOW_UP_DAYS = ("charcoal", "sausages"), 10
 STORES = ["Central", "Harbour", "Hillside", "Airport", "Old Town"]
 _CHUNK_BASKETS = 500_000
+_ORDERS_PER_CUSTOMER = 10
 _TAKEN = 0.85  # the chance that a shopper takes each product of a pattern
 
 
@@ -58,8 +61,8 @@ def catalogue(products: int, rng: np.random.Generator) -> pa.Table:
 def order_lines(
     baskets: int, products: int = 64, mean_size: float = 4, seed: int = 0
 ) -> Iterator[pa.Table]:
-    """Chunks of (order_id, store, day, product_id, product, category, price), by order."""
-    rng = np.random.default_rng(seed)
+    """Chunks of (order_id, store, day, product_id, product, category, price, customer_id)."""
+    rng, of_customers = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     shop = catalogue(products, rng)
     position = {name: at for at, name in enumerate(shop["product"][:64].to_pylist())}
     popularity = np.cumsum(1 / (np.arange(products) + 4))
@@ -82,7 +85,26 @@ def order_lines(
             "store": pa.array(STORES).take(stores[order]),
             "day": days[order],
         }
-        yield pa.table(columns | {name: shop[name].take(product) for name in shop.column_names})
+        customers = of_customers.integers(1, baskets // _ORDERS_PER_CUSTOMER + 2, count, np.int32)
+        earlier, later = (order[product == position[name]] for name in FOLLOW_UP)
+        _plant_follow_ups(customers, days, earlier, later, of_customers)
+        columns |= {name: shop[name].take(product) for name in shop.column_names}
+        yield pa.table(columns | {"customer_id": customers[order]})
+
+
+def _plant_follow_ups(
+    customers: np.ndarray,
+    days: np.ndarray,
+    earlier: np.ndarray,
+    later: np.ndarray,
+    rng: np.random.Generator,
+) -> None:
+    """Give some of the later orders to the customers of earlier ones."""
+    first = np.searchsorted(days[later], days[earlier], "right")
+    stop = np.searchsorted(days[later], days[earlier] + FOLLOW_UP_DAYS, "right")
+    is_followed = (first < stop) & (rng.random(len(earlier)) < _TAKEN)
+    chosen = later[rng.integers(first[is_followed], stop[is_followed])]
+    customers[chosen] = customers[earlier[is_followed]]
 
 
 def main() -> None:

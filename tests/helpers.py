@@ -9,6 +9,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 TEXTBOOK = [line.split(",") for line in (ROOT / "datasets/textbook.csv").read_text().split()]
 LONG = {"basket": "basket", "item": "item"}
+EVENTS = {"customer": "who", "time": "at", "item": "item"}
 REFERENCE = Path(os.environ.get("SQLMINE_REFERENCE", ROOT.parent / "shared"))
 
 needs_reference = pytest.mark.skipif(

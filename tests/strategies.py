@@ -1,8 +1,10 @@
 """Seeded inputs for the property tests."""
 
+import datetime
 import random
 
 import oracle
+import pyarrow as pa
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -89,3 +91,41 @@ def questions(draw, baskets):
     }
     extra = draw(st.fixed_dictionaries({}, optional=optional))
     return draw(thresholds(counts, len(baskets))) | extra
+
+
+_DAY, _MINUTE = datetime.timedelta(days=1), datetime.timedelta(minutes=1)
+# A first time and a unit. The minutes cross a change to summer time.
+CLOCKS = [
+    (-4, 1),
+    (2**40, 1),
+    (-1.0, 0.25),
+    (datetime.date(2024, 2, 25), _DAY),
+    (datetime.datetime(2026, 3, 29, 0, 55), _MINUTE),
+    (datetime.datetime(2026, 3, 29, 0, 55, tzinfo=datetime.UTC), _MINUTE),
+]
+
+
+@st.composite
+def timed_lines(draw, most_events=6):
+    """Lines of (customer, time, item) with equal times, repeats and NULLs, and a unit of time."""
+    rng = random.Random(draw(st.integers(0, 2**32)))
+    items = rng.sample(rng.choice(ALPHABETS), rng.randint(2, 5))
+    first, unit = rng.choice(CLOCKS)
+    name = rng.choice([int, lambda number: number * 10**12, "c{}".format])
+    lines = [(name(0), first, item) for item in items]
+    for customer in range(rng.choice([1, 3, 9, 30])):
+        for _ in range(rng.randint(1, most_events)):
+            time = first + unit * rng.randrange(10)
+            bought = rng.choices(items, k=rng.choice([1, 1, 2, 3]))
+            lines += [(name(customer), time, item) for item in bought]
+    for column in range(3):
+        line = rng.choice(lines)
+        lines.append((*line[:column], None, *line[column + 1 :]))
+    return rng.sample(lines, len(lines)), unit
+
+
+def as_events(lines):
+    table = pa.table(dict(zip(("who", "at", "item"), zip(*lines, strict=True), strict=True)))
+    if getattr(table["at"].type, "tz", None):
+        return table.set_column(1, "at", table["at"].cast(pa.timestamp("us", "Europe/Berlin")))
+    return table

@@ -23,6 +23,8 @@ def values(sql):
             (m.try_number("'-1.5e1'"), -15),
             (m.try_number(m.cast("'x'", "text")), None),
         ],
+        "ticks": [(m.ticks(m.cast("'1970-01-03'", "date"), "date"), 2 * 86_400 * 10**6)],
+        "ticks_per_second": [(m.ticks_per_second("date"), 10**6)],
         "ratio": [(m.ratio(1, 3), 1 / 3)],
         "product": [(m.product(2**40, 2**40), 2.0**80)],
         "quotient": [(m.quotient(7, 2), 3)],
@@ -75,7 +77,7 @@ def values(sql):
         "xor_of": [(m.xor_of(literal([1, 3, 8])), 10)],
         "sum_of": [(m.sum_of(m.cast(numbers, "doubles")), 6)],
         "elements_at": [(m.elements_at(numbers, literal([3, 1])), [2, 3])],
-        "joined": [(m.joined(numbers), "3, 1, 2")],
+        "joined": [(m.joined(numbers), "3, 1, 2"), (m.joined(numbers, ""), "312")],
         "split": [(m.split("'a.|b.|'", "'.|'"), ["a", "b", ""])],
         "listed": [(m.listed(literal("'a, b', \"c\", d")), ["a, b", "c", "d"])],
         "all_matches": [(m.all_matches("'a1b22'", r"\d+"), ["1", "22"])],
@@ -89,6 +91,7 @@ def selects(sql):
     words = f"(select {m.explode(literal(['a', 'é', 'Z']))} as item)"
     dictionary = "(select 1 as code, 'a' as item union all select 2, 'b')"
     itemsets = f"(select 9 as n, {literal([1, 2])} as codes)"
+    sequence = f"(select {literal([2, 1, 2])} as codes)"
     return {
         "explode": (f"select x from {three}", [(1,), (3,), (6,)]),
         "explode_or_null": (f"select {m.explode_or_null(m.no_integers())}", [(None,)]),
@@ -113,7 +116,10 @@ def selects(sql):
             f"select row_number() over (order by {m.item_order('text')}), item from {words} as w",
             [(1, "Z"), (2, "a"), (3, "é")],
         ),
-        "decoded": (m.decoded(itemsets, ["n"], dictionary, {"items": "item"}), [(9, ["a", "b"])]),
+        "decoded": (
+            m.decoded(sequence, ["codes"], dictionary, {"items": "item"}),
+            [([2, 1, 2], ["b", "a", "b"])],
+        ),
     }
 
 

@@ -42,6 +42,7 @@ class Postgres(Warehouse):
 
     def create(self, name, table):
         types = {"int64": "bigint", "double": "float8", "bool": "boolean", "date32[day]": "date"}
+        types |= {"timestamp[us]": "timestamp", "timestamp[us, tz=Europe/Berlin]": "timestamptz"}
         types |= {"list<item: string>": "varchar[]", "list<item: int64>": "bigint[]"}
         columns = (f"{self.name(f.name)} {types.get(str(f.type), 'varchar')}" for f in table.schema)
         self.sql(f"drop table if exists {self.name(name)}")
@@ -90,6 +91,8 @@ class ClickHouse(Warehouse):
 
     def create(self, name, table):
         types = {"int64": "Int64", "double": "Float64", "bool": "Bool", "date32[day]": "Date"}
+        types |= {"timestamp[us]": "DateTime('UTC')"}
+        types |= {"timestamp[us, tz=Europe/Berlin]": "DateTime64(9, 'Europe/Berlin')"}
         types = {arrow: f"Nullable({own})" for arrow, own in types.items()}
         types |= {"list<item: string>": "Array(String)", "list<item: int64>": "Array(Int64)"}
         text = "LowCardinality(Nullable(String))"

@@ -11,6 +11,6 @@ from {{ rules }} as rules
 {% if segments %}
 join {{ segments }} as segments on segments.segment = rules.segment
 {% endif %}
-left join {{ counts }} as wholes on wholes.id = {{ xor('antecedent_id', 'consequent_id') }}
-left join {{ counts }} as antecedents on antecedents.id = antecedent_id
-left join {{ counts }} as consequents on consequents.id = consequent_id
+{% for name, id in (('wholes', xor('antecedent_id', 'consequent_id')), ('antecedents', 'antecedent_id'), ('consequents', 'consequent_id')) %}
+left join {{ counts }} as {{ name }} on {{ name }}.id = {{ id }}{{ ' and %s.group_id = rules.segment' % name if counts_are_by_segment }}
+{% endfor %}

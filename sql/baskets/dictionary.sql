@@ -1,7 +1,7 @@
 -- One row per item that may be in min_count baskets. Sorting codes sorts their items.
 select
     code,
-    cast(row_number() over ({{ one_partition('lines') }}order by lines desc, code asc) as {{ integer }}) as rank,
+    cast(row_number() over ({{ one_partition('lines') }}order by {{ 'case when item >= %d then 1 else 0 end asc, ' % apart_from if apart_from }}lines desc, code asc) as {{ integer }}) as rank,
     item,
 {% if segments %}
     segment,

@@ -22,6 +22,9 @@
 {% macro try_cast(value, type) %}try_cast({{ value }} as {{ type }}){% endmacro %}
 {% macro try_number(text) %}try_cast({{ text }} as double){% endmacro %}
 {% macro utc_now() %}timezone('UTC', now()){% endmacro %}
+{# A date or a timestamp of this type as a whole number of ticks since 1970; NULL if it is infinite. #}
+{% macro ticks(time, type) %}case when isfinite({{ time }}) then cast(extract(epoch from {{ time }}) * 1000000 as bigint) end{% endmacro %}
+{% macro ticks_per_second(type) %}1000000{% endmacro %}
 
 {# Numbers #}
 {% macro ratio(top, bottom) %}{{ dialect.cast(top, 'double') }} / {{ bottom }}{% endmacro %}
@@ -105,7 +108,7 @@ array(select {{ expression }} from unnest({{ array }}) with ordinality as elemen
 {% macro xor_of(array) %}(select {{ dialect.xor_of_all('x') }} from unnest({{ array }}) as x){% endmacro %}
 {% macro sum_of(doubles) %}(select sum(x) from unnest({{ doubles }}) as x){% endmacro %}
 {% macro elements_at(array, positions) %}{{ dialect.mapped(positions, dialect.element(array, 'x')) }}{% endmacro %}
-{% macro joined(array) %}array_to_string({{ array }}, ', '){% endmacro %}
+{% macro joined(array, separator=', ') %}array_to_string({{ array }}, '{{ separator }}'){% endmacro %}
 {% macro split(text, separator) %}string_to_array({{ text }}, {{ separator }}){% endmacro %}
 {# The elements of a list as it is written between its brackets: bare, or in either kind of quotes. #}
 {% set listed_element = '"[^"]*"|\'[^\']*\'|[^,"\' ][^,]*' %}
@@ -131,13 +134,13 @@ unnest(case when {{ dialect.length(array) }} > 0 then {{ array }} else {{ dialec
 select {{ columns | join(', ') }}, {{ unnesting }} as {{ name }} from {{ relation }} as nested
 {%- endmacro %}
 
-{# A SELECT of these columns of each itemset, and of arrays that say something of its `codes`.
+{# A SELECT of these columns of each itemset, among them `codes`, and of arrays in the codes' order.
    `arrays` gives each array's name, and the dictionary's column that fills it. #}
 {% macro decoded(itemsets, columns, dictionary, arrays) -%}
 {% set kept %}{% for column in columns %}members.{{ column }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
-select {{ kept }}{% for name, column in arrays.items() %}, {{ dialect.collect('dictionary.' ~ column, 'member') }} as {{ name }}{% endfor %}
+select {{ kept }}{% for name, column in arrays.items() %}, {{ dialect.collect('dictionary.' ~ column, 'before') }} as {{ name }}{% endfor %}
 
-from ({{ dialect.unnested(itemsets, columns, dialect.explode('codes'), 'member') }}) as members
-join {{ dictionary }} as dictionary on dictionary.code = members.member
+from ({{ dialect.unnested(itemsets, columns, dialect.numbers_below(dialect.length('codes')), 'before') }}) as members
+join {{ dictionary }} as dictionary on dictionary.code = {{ dialect.element('members.codes', 'before + 1') }}
 group by {{ kept }}
 {%- endmacro %}

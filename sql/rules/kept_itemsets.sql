@@ -13,6 +13,9 @@ select
 {% for codes in sides if codes is not none %}
         and {{ overlaps('codes', codes | literal) }}
 {% endfor %}
+{% if found.apart_from %}
+        and {{ element('codes', length('codes')) }} >= {{ found.apart_from }}
+{% endif %}
         as kept
 from {{ found.table }} as itemsets
 {% if found.segments %}

@@ -1,16 +1,18 @@
-"""How each rule differs between two segments.
+"""How each rule differs between two segments, or between one and the rest.
 
 A rule that one segment lacks has usually just missed a threshold, so every rule is counted in both.
 """
 
 import re
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.rereading import Reread
-from sqlmine.analysis.significance import log_p_values
+from sqlmine.analysis.significance import Floats, Integers, log_p_values, relative_tail
 from sqlmine.baskets.holders import holders_of, members_of
 from sqlmine.engines.base import Function
 from sqlmine.errors import SqlmineError, UsageError, listing
@@ -18,9 +20,10 @@ from sqlmine.results.contents import Contents
 from sqlmine.runtime.arrays import as_arrow, numbers
 from sqlmine.runtime.messages import message
 
-_COUNTS = ["count_a", "count_b", "antecedent_count_a", "antecedent_count_b"]
+_COUNTS = [f"{of}count_{side}" for of in ("", "antecedent_", "consequent_") for side in "ab"]
 _TESTS = pa.schema(
-    dict.fromkeys(_COUNTS, pa.int64()) | dict.fromkeys(["repeats", "p_value"], pa.float64())
+    dict.fromkeys(_COUNTS, pa.int64())
+    | dict.fromkeys(["repeats", "p_value", "affinity_p_value"], pa.float64())
 )
 _KEPT = ["antecedent", "consequent", "rule", "antecedent_id", "consequent_id", "in_a", "in_b"]
 
@@ -55,10 +58,14 @@ def _as_text(values: list[object]) -> str:
     return ",".join("NULL" if text in ("None", "nan", "NaT", "<NA>") else text for text in texts)
 
 
-def compare(same: Reread, a: int, b: int) -> Answer:
+def compare(same: Reread, a: int, b: int | None) -> Answer:
+    """Without `b`, all other segments together take its place."""
     work, parts, sql = same.work, same.result.parts, same.work.engine
-    rules = work.store("analysis/compare/rules_of_either", rules=parts.rules, a=a, b=b)
-    items = work.store("analysis/compare/shared_codes", items=parts.items, a=a, b=b)
+    is_compared = "true" if b is None else f"segment in ({a}, {b})"
+    rules = work.store(
+        "analysis/compare/rules_of_either", rules=parts.rules, a=a, is_compared=is_compared
+    )
+    items = work.store("analysis/compare/shared_codes", items=parts.items, is_compared=is_compared)
     used = sql.subquery(
         "analysis/itemsets_of_rules",
         itemsets=same.result.tables.counted_itemsets,
@@ -69,11 +76,9 @@ def compare(same: Reread, a: int, b: int) -> Answer:
         "analysis/compare/shared_members", members=members_of(work, used), items=items
     )
     codes = same.codes(f"(select * from {items} where code = shared_code)")
-    segments = {row["segment"]: row for row in sql.rows(f"select * from {same.segments}")}
-    in_source = [segments[segment]["other_segment"] for segment in (a, b)]
-    lines = [
-        same.baskets.coded(work, f"(select * from {codes} where segment = {n})") for n in in_source
-    ]
+    sides = _sides(same, a, b)
+    sold = [f"(select * from {codes} where {side.condition})" for side in sides]
+    lines = [same.baskets.coded(work, its_codes) for its_codes in sold]
     work.progress.show("Counting the rules in both segments")
     holders = holders_of(work, members, max(lines, key=lambda some: some.rows))
     in_a, in_b = (
@@ -82,33 +87,70 @@ def compare(same: Reread, a: int, b: int) -> Answer:
             rules=rules,
             columns=_KEPT,
             counts=holders.counts(its_lines),
+            counts_are_by_segment=False,
             segments=None,
-            baskets=segments[segment]["baskets"],
+            baskets=side.baskets,
         )
-        for segment, its_lines in zip((a, b), lines, strict=True)
+        for side, its_lines in zip(sides, lines, strict=True)
     )
-    sold = f"(select * from {codes} where segment in ({in_source[0]}, {in_source[1]})) as codes"
-    unsold = sql.subquery("analysis/compare/unsold", members=members, codes=sold)
+    unsold = sql.subquery("analysis/compare/unsold", members=members, sold=sold)
     both = work.store("analysis/compare/side_by_side", a=in_a, b=in_b, unsold=unsold)
     by_customer = None
     if same.result.features.customer:
         by_customer = [holders.counts_by_group(some, same.baskets.owners) for some in lines]
     both = work.store("analysis/compare/repeats", rules=both, by_customer=by_customer)
     tables = f"select distinct {', '.join(_COUNTS)}, repeats from {both}"
-    tests = work.transform("tests", tables, Function(_test, _TESTS))
+    test = partial(_test, [side.baskets for side in sides])
+    tests = work.transform("tests", tables, Function(test, _TESTS))
     select = sql.render(
         "analysis/compare/tested", rules=both, tests=tests, counts=_COUNTS, comparisons=both.rows
     )
-    return Answer(select, ["p_value", "rule"])
+    return Answer(select, ["affinity_p_value", "p_value", "rule"])
 
 
-def _test(tables: pa.Table) -> pa.Table:
-    """Fisher's exact test of the two confidences: twice the smaller tail."""
+class _Side(NamedTuple):
+    condition: str  # on the segments as the source numbers them now
+    baskets: int
+
+
+def _sides(same: Reread, a: int, b: int | None) -> list[_Side]:
+    rows = {row["segment"]: row for row in same.work.engine.rows(f"select * from {same.segments}")}
+    sides = [
+        _Side(f"segment = {rows[number]['other_segment']}", rows[number]["baskets"])
+        for number in filter(None, (a, b))
+    ]
+    if b is None:
+        sides.append(_Side(f"not ({sides[0].condition})", same.result.baskets - sides[0].baskets))
+    return sides
+
+
+def _test(baskets: list[int], tables: pa.Table) -> pa.Table:
     *counts, repeats = columns = [numbers(tables, name) for name in tables.column_names]
-    count_a, count_b, chances_a, chances_b = np.rint(counts / repeats).astype(np.int64)
-    a_is_higher = count_a * chances_b > count_b * chances_a
-    count, chances = np.where(a_is_higher, [count_a, chances_a], [count_b, chances_b])
+    both, left, right = np.reshape(counts, (3, 2, -1))  # each has a row for a, and one for b
+    p_values = _confidence_p_values(*np.rint([both, left] / repeats).astype(np.int64))
+    neither = np.array(baskets)[:, None] - left - right + both
+    cells = np.rint([both, neither, left - both, right - both] / repeats)
+    return pa.table(list(map(as_arrow, [*columns, p_values, _odds_p_values(cells)])), _TESTS.names)
+
+
+def _confidence_p_values(counts: Integers, chances: Integers) -> Floats:
+    """Fisher's exact test of the two confidences: twice the smaller tail."""
+    a_is_higher = counts[0] * chances[1] > counts[1] * chances[0]
+    count, its_chances = np.where(a_is_higher, [counts[0], chances[0]], [counts[1], chances[1]])
     unbounded = np.full(len(count), np.inf)
-    log_p = log_p_values(count, chances, count_a + count_b, chances_a + chances_b, unbounded)
-    p_values = np.minimum(2 * np.exp(log_p), 1)
-    return pa.table(list(map(as_arrow, [*columns, p_values])), schema=_TESTS)
+    log_p = log_p_values(count, its_chances, counts.sum(0), chances.sum(0), unbounded)
+    p_values: Floats = np.minimum(2 * np.exp(log_p), 1)
+    return p_values
+
+
+def _odds_p_values(cells: Floats) -> Floats:
+    """The exact test of two odds ratios: twice the smaller tail.
+
+    It keeps the totals of both tables and the rule's count in both together, and asks how that
+    count is split. `cells` are the baskets with both sides, neither, and each side alone.
+    """
+    for_a = np.concatenate([cells[:2, 0], cells[2:, 1]])  # these grow as a gains baskets from b
+    for_b = np.concatenate([cells[:2, 1], cells[2:, 0]])
+    upper, lower = relative_tail(for_a, for_b), relative_tail(for_b, for_a)
+    p_values: Floats = np.minimum(2 * np.minimum(upper, lower) / (upper + lower - 1), 1)
+    return p_values

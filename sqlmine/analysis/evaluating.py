@@ -4,18 +4,26 @@ from contextlib import suppress
 
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.rereading import Reread
-from sqlmine.arguments.settings import Items, Settings
+from sqlmine.arguments.settings import MAX_RESULTS, Items, Settings
 from sqlmine.baskets.holders import holders_of, members_of
-from sqlmine.errors import UsageError
+from sqlmine.engines.workspace import Table
+from sqlmine.errors import TooManyResults, UsageError
 from sqlmine.features.constraints import checked_items
 from sqlmine.features.labels import with_ids_for_labels
+from sqlmine.features.segments import counted_segments
+from sqlmine.runtime.messages import message
 
 _MINED = ["mined_support", "mined_confidence", "mined_lift"]
 
 
 def evaluate(other: Reread) -> Answer:
+    """Where only the other data has segments, each rule is counted in each of them."""
     work, result, sql = other.work, other.result, other.work.engine
-    rules, features = result.parts.rules, result.features
+    rules, features, segments = result.parts.rules, result.features, other.segments
+    is_trend = bool(other.lines.segments and not segments)
+    if is_trend:
+        segments = _segments_of_trend(other)
+        features = features._replace(by=other.lines.reading.features.by)
     lines = other.baskets.coded(other.work, other.codes())
     work.progress.show("Counting the rules")
     used = sql.subquery(
@@ -24,21 +32,48 @@ def evaluate(other: Reread) -> Answer:
         rules=rules,
         antecedents_only=False,
     )
+    holders = holders_of(work, members_of(work, used), lines)
+    rules = sql.subquery("analysis/evaluate/mined_measures", rules=rules)
+    if is_trend:
+        groups = work.store("analysis/evaluate/segment_of_basket", keys=other.baskets.keys)
+        counts = holders.counts_by_group(lines, groups)
+        rules = sql.subquery(
+            "analysis/evaluate/in_each_segment", rules=rules, segments=segments, features=features
+        )
+    else:
+        counts = holders.counts(lines)
     recounted = sql.subquery(
         "analysis/recounted_rules",
-        rules=sql.subquery("analysis/evaluate/mined_measures", rules=rules),
+        rules=rules,
         columns=[*features.by_columns, "antecedent", "consequent", "rule", *_MINED],
-        counts=holders_of(work, members_of(work, used), lines).counts(lines),
-        segments=other.segments,
+        counts=counts,
+        counts_are_by_segment=is_trend,
+        segments=segments,
         baskets=other.baskets.census.baskets,
     )
-    return Answer(
-        sql.render(
-            "analysis/evaluate/evaluated",
-            rules=recounted,
-            features=features._replace(sums=(), customer=None),
-        )
+    select = sql.render(
+        "analysis/evaluate/evaluated",
+        rules=recounted,
+        features=features._replace(sums=(), customer=None),
     )
+    return Answer(select, ["rule", *features.by] if is_trend else ())
+
+
+def _segments_of_trend(other: Reread) -> Table:
+    work = other.work
+    segments = work.store_copy("segments", counted_segments(work, other.baskets))
+    rules = work.engine.count(other.result.parts.rules)
+    if rules * segments.rows > MAX_RESULTS:
+        raise TooManyResults(
+            message(
+                "{rules:,} rules in each of {segments:,} segments are more than {most:,} rows. "
+                "Choose a broader `by`, or derive fewer rules first, with `top_k`.",
+                rules=rules,
+                segments=segments.rows,
+                most=MAX_RESULTS,
+            )
+        )
+    return segments
 
 
 def as_rule(antecedent: Items, consequent: Items) -> Settings:

@@ -94,7 +94,7 @@ class _Finder:
             spreads=self._sizes and self._sizes.spreads,
             pairs=max(_PAIRS // len(result.runs), _PAIRS_OF_A_SEGMENT),
             largest_compared=_LARGEST_COMPARED,
-            both_directions=bool(self._asked),
+            both_directions=bool(self._asked) or not result.tables.rules_can_be_turned,
             by_leverage=by_leverage,
             skipped_segments=skipped_segments,
         )

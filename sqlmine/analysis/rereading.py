@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlmine.arguments.checks import check_keywords
 from sqlmine.arguments.expressions import Columns
+from sqlmine.arguments.features import Features
 from sqlmine.arguments.reading import Reading, ReadingArguments
 from sqlmine.arguments.settings import Settings
 from sqlmine.baskets.census import measure_extent
@@ -19,6 +20,7 @@ from sqlmine.features.constraints import without_excluded
 from sqlmine.features.labels import with_labels_as_ids
 from sqlmine.features.lines import with_features
 from sqlmine.features.segments import counted_segments
+from sqlmine.results.columns import check_names
 from sqlmine.results.contents import Contents
 from sqlmine.runtime.masking import is_masked
 from sqlmine.runtime.messages import message
@@ -39,9 +41,18 @@ class Reread:
 
     is_new = False
 
-    def __init__(self, work: Workspace, result: Contents, source: object, reading: Reading) -> None:
+    def __init__(
+        self,
+        work: Workspace,
+        result: Contents,
+        source: object,
+        reading: Reading,
+        may_add_segments: bool = False,
+    ) -> None:
         self.work, self.result = work, result
-        if len(reading.by or ()) != len(result.features.by):
+        if reading.by and not result.features.by and may_add_segments:
+            check_names(Features(by=tuple(reading.by)))
+        elif len(reading.by or ()) != len(result.features.by):
             raise UsageError(
                 f"The rules are by {', '.join(result.features.by) or 'no segment'}, so the baskets "
                 "need the same columns. Pass a table or a frame that has them."
@@ -58,6 +69,7 @@ class Reread:
         source: object,
         given: OtherArguments,
         with_target: bool = True,
+        may_add_segments: bool = False,
     ) -> "Reread":
         """Other data, by default in columns of the same names."""
         check_keywords(given, OtherArguments)
@@ -74,7 +86,7 @@ class Reread:
             recorded["target"] = mined.target
         elif mined.target and recorded.get("columns"):
             recorded["columns"] = [name for name in mined.item_columns if name != mined.target]
-        other = cls(work, result, source, Reading(**{**recorded, **given}))
+        other = cls(work, result, source, Reading(**{**recorded, **given}), may_add_segments)
         other.is_new = True
         if mined.label and other.lines.reading.item != mined.item:
             other.lines = with_labels_as_ids(work, other.lines, result.parts.items)
@@ -124,7 +136,8 @@ class Reread:
 
     @cached_property
     def segments(self) -> Table | None:
-        if not self.lines.segments:
+        """A row for each of the result's segments, with what it is in these baskets."""
+        if not self.result.features.by:
             return None
         work, run, by = self.work, self.result.parts.run, self.result.features.by_columns
         counted = counted_segments(work, self.baskets)

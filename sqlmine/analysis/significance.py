@@ -141,16 +141,30 @@ def _remainder(n: Integers) -> Floats:
 
 def _tail(count: Integers, left: Integers, right: Integers, n: Integers) -> Floats:
     """The chance of this count or more, as a multiple of the chance of exactly this count."""
-    total, term, rows = np.ones(len(count)), np.ones(len(count)), np.arange(len(count))
-    cells = np.array([left - count, right - count, count + 1, n - left - right + count + 1], float)
+    growing = np.array([count, n - left - right + count], float)
+    return relative_tail(growing, np.array([left - count, right - count], float))
+
+
+def relative_tail(growing: Floats, shrinking: Floats) -> Floats:
+    """The chance of a table and of all beyond it, as a multiple of the chance of the table itself.
+
+    Each argument has a row for each of the cells that gain 1, or lose 1, from one table to the
+    next. A table's chance goes with 1 over the product of its cells' factorials. A sum that would
+    overflow is infinite.
+    """
+    growing, shrinking = growing + 1, shrinking.copy()
+    rows = np.arange(growing.shape[1])
+    total, term = np.ones(len(rows)), np.ones(len(rows))
     while len(rows):
         added = np.zeros(len(rows))
-        for _ in range(8):
-            term *= cells[0] * cells[1] / (cells[2] * cells[3])
-            added += term
-            cells[:2] -= 1
-            cells[2:] += 1
-        total[rows] += added
-        going = term > 1e-13
-        rows, term, cells = rows[going], term[going], cells[:, going]
-    return total
+        with np.errstate(over="ignore", invalid="ignore"):
+            for _ in range(8):
+                term *= shrinking.prod(axis=0) / growing.prod(axis=0)
+                added += term
+                shrinking -= 1
+                growing += 1
+            total[rows] += added
+        going = (term > 1e-13) & np.isfinite(term)
+        rows, term = rows[going], term[going]
+        growing, shrinking = growing[:, going], shrinking[:, going]
+    return np.where(np.isfinite(total), total, np.inf)

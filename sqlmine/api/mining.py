@@ -5,7 +5,14 @@ import warnings
 from sqlmine.api.result import Result
 from sqlmine.arguments.expressions import Columns
 from sqlmine.arguments.reading import BINS, Reading
-from sqlmine.arguments.settings import MAX_RESULTS, MIN_CONFIDENCE, Items, Settings, check_customers
+from sqlmine.arguments.settings import (
+    MAX_RESULTS,
+    MIN_CONFIDENCE,
+    Items,
+    Settings,
+    check_customers,
+    check_top_k,
+)
 from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.pipeline.mining import run
@@ -194,5 +201,4 @@ def _check_together(reading: Reading, settings: Settings) -> None:
             )
         )
     check_customers(reading, settings)
-    if settings.top_k and settings.top_k > settings.max_results:
-        raise UsageError(message("`top_k` is at most `max_results`; got {k:,}.", k=settings.top_k))
+    check_top_k(settings)

@@ -1,51 +1,26 @@
 """related(): what is bought together with each item."""
 
 import warnings
-from collections.abc import Sequence
-from typing import Self, Unpack
+from typing import Unpack
 
 from sqlmine.analysis.partners import LEAST_COUNT, ORDERS, PARTNERS, Wanted
-from sqlmine.api.handle import Handle
+from sqlmine.api.finding import Finding
 from sqlmine.arguments.checks import check_choice, check_count, check_keywords
 from sqlmine.arguments.reading import Reading, ReadingArguments
 from sqlmine.arguments.settings import MAX_RESULTS, Items, Settings, check_customers
-from sqlmine.engines.connections import Connection, connect
+from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.pipeline.partners import find_partners
 from sqlmine.pipeline.starting import start_run
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import RELATED, StoredResult
+from sqlmine.results.storage import RELATED
 from sqlmine.runtime.messages import message
 
 
-class Related(Handle):
-    """A handle on a bought-together table, which it can also drop.
+class Related(Finding):
+    """A handle on a bought-together table: a row for each item and partner."""
 
-    Attributes:
-        notes: What was inferred or noticed when the table was made. They are not stored.
-    """
-
-    def __init__(
-        self, owner: Owner, table: str, stored: StoredResult | None, notes: Sequence[str] = ()
-    ) -> None:
-        self.notes = list(notes)
-        name = stored.view("related") if stored else None
-        super().__init__(owner, f"select * from {table}", name, order=["item", "rank"])
-        self._stored_as, self._close = stored, owner.engine.close
-
-    def drop(self) -> None:
-        """Remove the table, and its view if it is stored."""
-        self._owner.drop(self._stored_as)
-
-    def close(self) -> None:
-        """Close the connection if sqlmine opened it."""
-        self._close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    _LAYOUT, _ORDER = RELATED, ("item", "rank")
 
 
 def related(
@@ -153,16 +128,13 @@ def related(
         partners = find_partners(
             work, source, how, settings, Wanted(n, order_by, significant, substitutes)
         )
-        inputs = [source, how.where]
         if stored:
             stored.publish({"related": partners.table.name}, how.features, partners.has_items)
-            owner, table = Owner(work.engine, [], inputs), stored.table("related")
-        else:
-            owner = Owner(work.engine, work.hand_over(partners.table), inputs)
-            table = partners.table.name
+        kept = [] if stored else work.hand_over(partners.table)
+        owner = Owner(work.engine, kept, [source, how.where])
     if significant and partners.has_items and not partners.table.rows:
         warnings.warn(partners.notes[0], SqlmineWarning, stacklevel=2)
-    return Related(owner, table, stored, partners.notes)
+    return Related(owner, stored or f"select * from {partners.table}", partners.notes)
 
 
 def open_related(name: str, con: Connection) -> Related:
@@ -172,6 +144,4 @@ def open_related(name: str, con: Connection) -> Related:
         name: The name that `related` was given.
         con: The database that holds it: a connection, a DuckDB file or a URL.
     """
-    with connect(con, "open") as engine:
-        stored = StoredResult.find(engine, name, RELATED)
-    return Related(Owner(engine, []), stored.table("related"), stored)
+    return Related._open(name, con)

@@ -17,6 +17,7 @@ from sqlmine.analysis.highlights import highlights_of
 from sqlmine.analysis.recommending import is_one_basket, recommend
 from sqlmine.analysis.rereading import OtherArguments, Reread
 from sqlmine.analysis.significance import ALPHA, significant_rules
+from sqlmine.api.evaluation import Evaluation
 from sqlmine.api.handle import AnswerHandle, Handle
 from sqlmine.arguments.checks import check_choice, check_count, check_lift
 from sqlmine.arguments.settings import Items
@@ -29,6 +30,7 @@ from sqlmine.output.mlxtend import mlxtend_frames
 from sqlmine.pipeline.deriving import RuleSettings, derive
 from sqlmine.pipeline.keeping import keep_result
 from sqlmine.results.contents import Contents, describe
+from sqlmine.results.owner import Owner
 from sqlmine.results.storage import StoredResult
 from sqlmine.results.tables import ResultTables
 
@@ -36,6 +38,9 @@ if TYPE_CHECKING:
     import pandas
 
     from sqlmine.output.report.charts import Charts
+
+
+_THE_REST = ...  # as the segment to compare with, since None names the segment NULL
 
 
 class Result:
@@ -175,8 +180,11 @@ class Result:
 
     def evaluate(
         self, source: object, *, progress: bool | None = None, **reading: Unpack[OtherArguments]
-    ) -> AnswerHandle:
+    ) -> Evaluation:
         """Each rule's counts and measures on other data, beside those that it was mined with.
+
+        With `by`, a result that has no segments is counted in each segment of the source, also
+        where the count is 0. By week that is a trend, which the answer's `plot()` draws.
 
         Args:
             source: Any source that `mine` takes, such as next month's orders.
@@ -185,8 +193,10 @@ class Result:
                 columns are named like those that were mined.
         """
         with self._working(progress) as (work, contents):
-            other = Reread.other(work, contents, source, reading)
-            return self._handle(work, evaluate(other), source)
+            other = Reread.other(work, contents, source, reading, may_add_segments=True)
+            answer = evaluate(other)
+            by = contents.features.by or other.lines.reading.features.by
+            return Evaluation(*self._kept(work, answer, source), answer.order, by)
 
     def baskets(
         self,
@@ -212,18 +222,29 @@ class Result:
             return self._handle(work, baskets_behind(same, rule, missing), source)
 
     def compare(
-        self, a: object, b: object, *, source: object = None, progress: bool | None = None
+        self,
+        a: object,
+        b: object = _THE_REST,
+        *,
+        source: object = None,
+        progress: bool | None = None,
     ) -> AnswerHandle:
-        """The rules of either of two segments, counted in both, the surest differences first.
+        """The rules of either of two segments, counted in both, the surest changes first.
+
+        `affinity_p_value` tests whether the two sides go together more in one segment. `p_value`
+        tests the confidence, which also changes when only the consequent sells more.
 
         Args:
             a: A segment: its value of `by`, or a tuple if there are several columns.
-            b: The other segment.
+            b: The other segment. By default, all the others together. None is the segment NULL.
             source: The data that was mined. Needed only for a frame or a list, or if it has moved.
             progress: Show the steps on standard error. By default, on a terminal or in a notebook.
         """
         with self._working(progress) as (work, contents):
-            first, second = find_segment(contents, a), find_segment(contents, b)
+            first = find_segment(contents, a)
+            second = None if b is _THE_REST else find_segment(contents, b)
+            if len(contents.runs) == 1:
+                raise SqlmineError(f"{a!r} is the only segment, so there is none to compare it to.")
             if first == second:
                 raise UsageError(f"compare takes two different segments; got {a!r} twice.")
             same = Reread.same(work, contents, source, with_customer=True)
@@ -330,10 +351,12 @@ class Result:
             yield work, self._contents()
 
     def _handle(self, work: Workspace, answer: Answer, source: object = None) -> AnswerHandle:
+        return AnswerHandle(*self._kept(work, answer, source), answer.order)
+
+    def _kept(self, work: Workspace, answer: Answer, source: object) -> tuple[Owner, str]:
         """Rows that answer for the result as it is now, and are dropped with it."""
         table = work.store_select("answer", answer.select)
-        owner = self._owner.answer(work.hand_over(table), source)
-        return AnswerHandle(owner, table.name, answer.order)
+        return self._owner.answer(work.hand_over(table), source), table.name
 
     def _contents(self) -> Contents:
         return Contents(self._tables, self._tables.runs())

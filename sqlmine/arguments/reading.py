@@ -64,6 +64,9 @@ class Reading:
     customer: str | None = None
     target: str | None = None
     ranges: Ranges | None = None  # by default, they come from the source's own numbers
+    # For `after` and `sequences`. The time then travels as `by` does, so that it can be an
+    # expression, and the customer as `basket`. sources/times.py makes them the keys of an event.
+    of_events: bool = False
 
     def __post_init__(self) -> None:
         if self.layout is not None:

@@ -97,6 +97,11 @@ def check_customers(reading: Reading, settings: Settings) -> None:
         raise UsageError(message("`min_customers` needs the column of customers. Pass `customer`."))
 
 
+def check_top_k(settings: Settings) -> None:
+    if settings.top_k and settings.top_k > settings.max_results:
+        raise UsageError(message("`top_k` is at most `max_results`; got {k:,}.", k=settings.top_k))
+
+
 def _as_texts(name: str, items: Items) -> list[str] | None:
     """Items as text, which SQL casts to the item column's type. The CLI has only text anyway."""
     if items is None:

@@ -19,6 +19,8 @@ class Encoded:
     pairs: str  # basket, rank; a pair may repeat
     own_thresholds: bool = False  # whether the dictionary has a min_count for each code
     excluded_pairs: Table | None = None  # code, rank, other_code, other_rank: these never meet
+    # No two codes from this one up meet. They rank after all others, and so from this rank up.
+    apart_from: int | None = None
     # The dictionary's code, lines and any min_count, where to fetch them would cost a statement.
     by_rank: list[list[int]] | None = None
 
@@ -33,6 +35,7 @@ def encode(
         kind=baskets.lines.item.kind,
         min_count=min_count,
         segments=segments,
+        apart_from=baskets.lines.apart_from,
     )
     if work.live and work.live.engine.runs_python:
         columns = ["code", "lines", "min_count"] if segments else ["code", "lines"]
@@ -42,4 +45,7 @@ def encode(
     else:
         dictionary, by_rank = work.store_select("dictionary", select), None
     pairs = baskets.pairs(work, dictionary, "rank")
-    return Encoded(dictionary, pairs, bool(segments), by_rank=by_rank)
+    apart_from = None
+    if work.live and (item := baskets.lines.apart_from):
+        apart_from = work.live.engine.count(f"(select * from {dictionary} where item < {item})") + 1
+    return Encoded(dictionary, pairs, bool(segments), apart_from=apart_from, by_rank=by_rank)

@@ -22,7 +22,7 @@ from sqlmine.cli.printing import (
     tell,
 )
 from sqlmine.engines.dialect import DIALECTS
-from sqlmine.results.columns import check_order, view_to_order
+from sqlmine.results.columns import OF_SEQUENCES, check_among, check_order, view_to_order
 from sqlmine.runtime.messages import joined, with_flags
 
 
@@ -176,6 +176,52 @@ def related(source: str, order_by: str = ORDERS[0], **arguments: Any) -> None:
 
 
 @main.command()
+@options.events
+@options.span("--within", help="How long the follow-up is. Default: the next event.")
+@options.switch("--repeats", help="Keep the event's own items in its follow-up.")
+@options.thresholds
+@options.top_k
+@options.max_size
+@options.max_antecedent
+@options.sides
+def after(source: str, **arguments: Any) -> None:
+    """List what the customers of SOURCE buy next."""
+    _check_storing(arguments)
+    printer = Printer.take(arguments, source)
+    check_order(printer.order_by, Features(customer="customer"), with_measures=False)
+    with sqlmine.after(source, **arguments) as rules:
+        tell(with_flags(joined("\n", rules.notes)))
+        if printer.as_table and not printer.order_by:
+            print_highlights(rules.highlights(printer.table_rows).to_arrow(), with_base_rate=True)
+        else:
+            printer.show(rules)
+
+
+@main.command()
+@options.events
+@options.span("--max-gap", help="The longest time from one step to the next.")
+@click.option("--min-support", type=options.fraction, help="Share of the customers: 0.01 or 1%.")
+@click.option("--min-count", type=int, help="Number of customers.")
+@options.min_confidence
+@click.option("--top-k", type=int, help="The k commonest. Default: 1,000, with no threshold.")
+@click.option("--max-size", type=int, help="Most items in a sequence. Default: 3.")
+@options.max_results
+def sequences(source: str, **arguments: Any) -> None:
+    """List the sequences that many customers of SOURCE go through."""
+    _check_storing(arguments)
+    printer = Printer.take(arguments, source)
+    check_among(printer.order_by, OF_SEQUENCES)
+    with sqlmine.sequences(source, **arguments) as found:
+        tell(with_flags(joined("\n", found.notes)))
+        paths = "confidence is not null"
+        if printer.as_table and not printer.order_by and len(found.top(1, where=paths)):
+            tell("The commonest of two steps or more:")
+            printer.show(found, paths)
+        else:
+            printer.show(found)
+
+
+@main.command()
 @click.argument("source")
 @options.database(required=False)
 @options.reading
@@ -306,10 +352,10 @@ def baskets(antecedent: Any = None, consequent: Any = None, **arguments: Any) ->
 @main.command()
 @options.applying
 @click.argument("a")
-@click.argument("b")
+@click.argument("b", required=False)
 @options.same_data
 def compare(**arguments: Any) -> None:
-    """Show how the rules of NAME differ between its segments A and B."""
+    """Show how the rules of NAME differ between its segments A and B, or A and the rest."""
     _apply(sqlmine.Result.compare, **arguments)
 
 
@@ -356,8 +402,16 @@ def list_(con: str, schema: str | None = None) -> None:
 @click.argument("name")
 @options.database(required=True)
 @options.switch("--related", help="Remove NAME_related instead.")
-def drop(name: str, con: str, related: bool = False) -> None:
+@options.switch("--after", help="Remove NAME_after instead.")
+@options.switch("--sequences", help="Remove NAME_sequences instead.")
+def drop(name: str, con: str, **kinds: bool) -> None:
     """Remove the stored result NAME, and nothing else."""
-    with (sqlmine.open_related if related else sqlmine.open)(name, con) as stored:
-        stored.drop()
+    others: dict[str, Callable[[str, str], Any]] = {
+        "related": sqlmine.open_related,
+        "after": sqlmine.open_after,
+        "sequences": sqlmine.open_sequences,
+    }
+    for open_ in [others[kind] for kind in kinds] or [sqlmine.open]:
+        with open_(name, con) as stored:
+            stored.drop()
     tell(f"Dropped {name}.")

@@ -16,9 +16,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 # The headings of --help, in order. A flag that is not listed says what to find.
 _FINDING = "What to find"
 SECTIONS = {
-    "Database": "con into name replace schema related dialect",
+    "Database": "con into name replace schema related after sequences dialect",
     "What to read": """source basket item layout columns separator bins header header_lines
-        encoding sheet fold_case where max_basket_size""",
+        encoding sheet fold_case where max_basket_size time""",
     _FINDING: "",
     "Further columns": "by customer label values levels across same target",
     "Output": "format output top order_by title select",
@@ -72,17 +72,20 @@ def database(required: bool) -> Callable[[F], F]:
     )
 
 
+def item(required: bool) -> Callable[[F], F]:
+    return click.option("--item", metavar="COLUMN", required=required, help="The column of items.")
+
+
 def basket_and_item(required: bool) -> Callable[[F], F]:
     column: dict[str, Any] = {"metavar": "COLUMN", "required": required}
     return group(
         click.option("--basket", multiple=True, **column, help="The basket key; repeatable."),
-        click.option("--item", **column, help="The column of items."),
+        item(required),
     )
 
 
 where = click.option("--where", metavar="SQL", help="A condition on the source's rows.")
-reading = group(
-    basket_and_item(required=False),
+layout = group(
     click.option("--layout", type=click.Choice(LAYOUTS), help="How the source holds baskets."),
     click.option("--columns", multiple=True, help="For layouts with several; repeatable."),
     click.option("--separator", type=character, help="Between the items of a list or a line."),
@@ -95,29 +98,33 @@ reading = group(
     where,
     click.option("--max-basket-size", type=int, help="Leave out baskets with more items."),
 )
+reading = group(basket_and_item(required=False), layout)
+min_confidence = click.option("--min-confidence", type=fraction, help="The least confidence.")
+max_results = click.option(
+    "--max-results", type=int, help=f"Refuse more. Default: {MAX_RESULTS:,}."
+)
 least = group(
     click.option("--min-support", type=fraction, help="Share of the baskets: 0.01 or 1%."),
     click.option("--min-count", type=int, help="Number of baskets."),
-    click.option("--min-confidence", type=fraction, help="The least confidence."),
+    min_confidence,
     click.option("--min-lift", type=float, help="The least lift."),
 )
 thresholds = group(
     least,
     click.option("--min-customers", type=int, help="Number of customers; needs --customer."),
-    click.option("--max-results", type=int, help=f"Refuse more than this: {MAX_RESULTS:,}."),
+    max_results,
 )
 max_size = click.option("--max-size", type=int, help="Most items in an itemset.")
+max_antecedent = click.option("--max-antecedent", type=int, help="Most items on a rule's left.")
 side_caps = group(
-    click.option("--max-antecedent", type=int, help="Most items on the left of a rule."),
-    click.option("--max-consequent", type=int, help="Most items on the right of a rule."),
+    max_antecedent, click.option("--max-consequent", type=int, help="Most items on its right.")
 )
-rule_choice = group(
-    click.option("--top-k", type=int, help="The k commonest rules, with no threshold to guess."),
-    max_size,
-    side_caps,
+top_k = click.option("--top-k", type=int, help="The k commonest rules, with no threshold to guess.")
+sides = group(
     items("--antecedent", help="The left holds at least one of these"),
     items("--consequent", help="The right holds only these"),
 )
+rule_choice = group(top_k, max_size, side_caps, sides)
 
 
 def columns(flag: str, help: str) -> Callable[[F], F]:
@@ -206,3 +213,27 @@ offering = group(
     click.option("--min-lift", type=float, help="Offer only by rules above it. Default: 1."),
 )
 same_data = click.option("--source", help="The data that was mined. Default: as recorded.")
+events = group(
+    click.argument("source"),
+    database(required=False),
+    click.option("--customer", metavar="COLUMN", help="Whose line it is."),
+    click.option(
+        "--time",
+        type=column_or_expression,
+        metavar="COLUMN|NAME=SQL",
+        help="Its date, timestamp or number.",
+    ),
+    item(required=False),
+    layout,
+    label,
+    algorithm,
+    mining,
+    storing,
+    running,
+    output,
+    order,
+)
+
+
+def span(flag: str, help: str) -> Callable[[F], F]:
+    return click.option(flag, metavar="14d|30min|NUMBER", help=help)

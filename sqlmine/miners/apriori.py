@@ -38,7 +38,7 @@ def mine(
     """All frequent itemsets, or None if `goes_on` says no to a forecast of the work ahead."""
     # At a count of 1, a long basket is known to be too much before its pairs are made.
     keeps_all = goal.min_count == 1 and not (
-        goal.keep or data.excluded_pairs or data.own_thresholds
+        goal.keep or data.excluded_pairs or data.apart_from or data.own_thresholds
     )
     if keeps_all and max(size.census.sizes, default=0) > goal.longest:
         longest = work.row("miners/apriori/longest_basket", pairs=data.pairs)["items"] or 0
@@ -130,7 +130,10 @@ class _Levels:
     def _start_sparse(self, has_lists: bool) -> Table | None:
         """Count pairs basket by basket, then pack the baskets of each pair's rarer item."""
         lines = self._work.store(
-            "miners/apriori/lines", pairs=self._data.pairs, has_lists=has_lists
+            "miners/apriori/lines",
+            pairs=self._data.pairs,
+            has_lists=has_lists,
+            apart_from=self._data.apart_from,
         )
         if not self._add_level("miners/apriori/count_item_lines", lines=lines):
             return None
@@ -156,6 +159,8 @@ class _Levels:
         counts = self._subquery(counting, size=size, min_count=self._min_count, **tables)
         if not self._work.engine.macros.repeats_no_join:  # the level reads the counts twice
             counts = self._work.store_copy("counts", counts).name
+        # Otherwise two optional items could be ones that must not meet.
+        may_set_aside = not (excluded_pairs or (self._data.apart_from and size == 1))
         level = self._work.store(
             "miners/apriori/level",
             counts=counts,
@@ -163,7 +168,7 @@ class _Levels:
             dictionary=self._data.dictionary,
             own_thresholds=self._data.own_thresholds,
             excluded_pairs=excluded_pairs if size == 2 else None,
-            max_optional=0 if excluded_pairs else MAX_OPTIONAL,  # optional items could be a pair
+            max_optional=MAX_OPTIONAL if may_set_aside else 0,
             limit=self._limit(),
         )
         self._levels.append(level)
@@ -182,7 +187,11 @@ class _Levels:
 
     def _subquery(self, template: str, **parameters: object) -> str:
         return self._work.engine.subquery(
-            template, lanes=LANES, is_weighted=self._is_weighted, **parameters
+            template,
+            lanes=LANES,
+            is_weighted=self._is_weighted,
+            apart_from=self._data.apart_from,
+            **parameters,
         )
 
 

@@ -76,6 +76,7 @@ class CodedItemsets(NamedTuple):
     min_count: int
     dictionary: Table  # code, item
     kind: str = "frequent"  # of another kind, the table holds just those itemsets
+    apart_from: int | None = None  # an itemset has at most one code from this one up
 
 
 class Route(ABC):

@@ -38,7 +38,7 @@ class DictionaryRoute(Route):
         work, data = self._work, self._encode(goal.min_count)
         frequent = goal._replace(kind="frequent")
         if self._choice.algorithm == "apriori" and (mined := self._by_apriori(data, goal)):
-            return CodedItemsets(*mined, data.dictionary)
+            return CodedItemsets(*mined, data.dictionary, apart_from=data.apart_from)
         from sqlmine.miners.fpgrowth import distributed, miner
 
         goal = frequent if data.excluded_pairs or work.engine.runs_python else goal
@@ -47,7 +47,7 @@ class DictionaryRoute(Route):
         if data.excluded_pairs:  # the kernel knows only a few for each code
             table, unchecked = self._without(data.excluded_pairs, table), table
             work.drop(unchecked)
-        return CodedItemsets(table, min_count, data.dictionary, goal.kind)
+        return CodedItemsets(table, min_count, data.dictionary, goal.kind, data.apart_from)
 
     def _without(self, excluded_pairs: Table, itemsets: Table) -> Table:
         return self._work.store(

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 _DETAILS = re.compile(
-    r"(antecedent|consequent)_count(_a|_b)?|consequent|antecedent|size|leverage|conviction|jaccard"
+    r"(antecedent|consequent)_count|consequent|antecedent|size|leverage|conviction|jaccard"
     r"|cosine|kulczynski|imbalance|certainty|zhang|odds_ratio|phi|kappa|chi_squared|improvement"
-    r"|p_value|significant|baskets|mined_support|(support|lift|in)_[ab]"
+    r"|p_value|significant|baskets|mined_support"
     r"|base_rate|top_customer_share"
 )
 _NUMBERS = {
@@ -18,10 +18,12 @@ _NUMBERS = {
     r"(mined_)?support": "{:.2%}",
     r"(mined_)?confidence(_a|_b)?|base_rate|hit_rate|served|top_customer_share": "{:.1%}",
     r"difference": "{:+.1%}",
-    r"(mined_|adjusted_)?lift": "{:.2f}",
+    r"(mined_|adjusted_)?lift(_a|_b)?": "{:.2f}",
     r"expected_count": "{:,.1f}",
     r".*_(sum|consequent|excess)": "{:,.2f}",
 }
+_OF_A_COMPARISON = """rule count_a count_b confidence_a confidence_b lift_a lift_b
+    adjusted_affinity_p_value""".split()  # noqa: SIM905
 _STAND_INS = {"items": "labels", "item": "label", "related_item": "related_label"}
 
 
@@ -29,6 +31,10 @@ def brief(columns: list[str]) -> list[str]:
     """Names in place of ids, a rule's text in place of its sides, and the main measures."""
     if "format_version" in columns or "hit_rate" in columns:
         return columns
+    if "affinity_p_value" in columns:
+        return _OF_A_COMPARISON
+    if "steps" in columns and "sequence" in columns:
+        return ["sequence", "count", "support", "confidence"]
     stand_ins = _STAND_INS | ({} if "item" in columns else {"antecedent": "rule"})
     named = (stand_ins[name] if stand_ins.get(name) in columns else name for name in columns)
     return [name for name in dict.fromkeys(named) if not _DETAILS.fullmatch(name)]
@@ -37,7 +43,7 @@ def brief(columns: list[str]) -> list[str]:
 def brief_highlights(highlights: pa.Table, with_base_rate: bool) -> list[str]:
     """With the adjusted lift only where it says something new."""
     lifts, adjusted = (highlights[name].to_pylist() for name in ("lift", "adjusted_lift"))
-    hidden = {"expected_count", "adjusted_p_value", "adjusted_lift"}
+    hidden = {"rank", "expected_count", "adjusted_p_value", "adjusted_lift"}
     names = [name for name in brief(highlights.column_names) if name not in hidden]
     if adjusted != lifts and None not in adjusted:
         names.insert(names.index("lift") + 1, "adjusted_lift")

@@ -137,6 +137,7 @@ class Search:
             kind=coded.kind,
             segments=self.segments,
             features=self.lines.reading.features,
+            apart_from=coded.apart_from,
         )
 
 

@@ -19,6 +19,7 @@ BY_VIEW = {
     "highlights": ["rank", *RULES, *OF_HIGHLIGHTS],
 }
 OF_PARTNERS = ["item", "rank", "related_item", "count", "confidence", "lift", "leverage"]
+OF_SEQUENCES = ["sequence", "items", "steps", "size", "count", "support", "confidence"]
 _OF_ANSWERS = ["labels", "mined_support", "mined_confidence", "mined_lift"]
 
 
@@ -41,9 +42,13 @@ def view_to_order(order_by: str | None, has_rules: bool = True) -> str:
     return "measures" if str(order_by).lower() in FURTHER_MEASURES else "rules"
 
 
-def check_order(order_by: str | None, features: Features, has_rules: bool = True) -> None:
-    of_rules = [*RULES, *features.measure_names, *FURTHER_MEASURES]
-    own = of_rules if has_rules else [*ITEMSETS, "labels"]
-    names = [*features.by, *own]
+def check_order(
+    order_by: str | None, features: Features, has_rules: bool = True, with_measures: bool = True
+) -> None:
+    of_rules = [*RULES, *features.measure_names, *(FURTHER_MEASURES if with_measures else [])]
+    check_among(order_by, [*features.by, *(of_rules if has_rules else [*ITEMSETS, "labels"])])
+
+
+def check_among(order_by: str | None, names: list[str]) -> None:
     if order_by and order_by.lower() not in map(str.lower, names):
         raise wrong_value("order_by", f"one of {', '.join(names)}", order_by)

@@ -21,6 +21,9 @@ _VIEW_TEMPLATES = {
     "summary": "results/views/summary",
     "highlights": "results/views/highlights",
     "related": "results/views/related",
+    "after": "results/views/after",
+    "after_best": "results/views/after_best",
+    "sequences": "results/views/sequences",
 }
 
 
@@ -97,6 +100,8 @@ SCRIPTED = Layout(
 )
 RESULT = SCRIPTED._replace(parts=("picks", *SCRIPTED.parts), views=(*SCRIPTED.views, "highlights"))
 RELATED = Layout(("related",), ("related",), is_filled="true", indexed=(("related", "item"),))
+AFTER = Layout(("after_best", "after"), ("after", "after_best"), is_filled="true")
+SEQUENCES = Layout(("sequences",), ("sequences",), is_filled="true")
 EMPTY_SOURCE = (
     "The source has no basket with an item, so the stored result was left as it is. Check the "
     "source and the condition, or drop the result first."

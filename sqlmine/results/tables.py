@@ -28,6 +28,7 @@ class View(NamedTuple):
 class ResultTables(ABC):
     name: str | None = None
     rules_have_sizes = False  # as `rule_size` and `consequent_size`, which are quicker than arrays
+    rules_can_be_turned = True  # whether the sides of a pair could change places
     lines: Lines | None = None  # those that were mined, if they are still at hand
 
     def __init__(self, owner: Owner, parts: Parts, summary: Row) -> None:
@@ -85,6 +86,7 @@ class TemporaryTables(ResultTables):
         super().__init__(owner, parts, summary)
         self.lines, self.rules_have_sizes = lines, bool(chosen.rules)
         self.counted_itemsets = chosen.itemsets if chosen.rules else parts.itemsets
+        self.rules_can_be_turned = not chosen.found.apart_from
         self._chosen: Selection | None = chosen
         self._picks: str | None = None
 

@@ -30,15 +30,15 @@ def make_rules(
     index, live = chosen.index, work.live
     assert index
     if not live:
-        return _with_rules(
-            work, chosen, list(_levels(work, index, settings, sides, limit=None)), settings, sides
-        )
+        levels = list(_levels(work, chosen, settings, sides, limit=None))
+        return _with_rules(work, chosen, levels, settings, sides)
 
     allowed = most_made or max(settings.max_results, MAX_RESULTS)
-    could_explode = not sides.consequent and index.ids.rows * 2**index.largest > allowed
+    takes_any_consequent = not (sides.consequent or chosen.found.apart_from)
+    could_explode = takes_any_consequent and index.ids.rows * 2**index.largest > allowed
     if could_explode and _surely_confident(live, index, settings) > allowed:
         raise _too_many_rules(settings)
-    levels: list[Table] = []
+    levels = []
     made = 0
     first = by_antecedent = None
     if index.subsets:
@@ -55,7 +55,7 @@ def make_rules(
         chosen = replace(
             chosen, index=index._replace(subsets=None), has_simpler_confidence=will_be_stored
         )
-    for level in _levels(work, index, settings, sides, allowed + 1, first):
+    for level in _levels(work, chosen, settings, sides, allowed + 1, first):
         levels.append(level)
         made += level.rows
         if made > allowed:
@@ -81,15 +81,19 @@ def _longest(index: Index, settings: Settings) -> int:
 
 def _levels(
     work: Steps,
-    index: Index,
+    chosen: Selection,
     settings: Settings,
     sides: SideCodes,
     limit: int | None,
     first: Table | None = None,
 ) -> Iterator[Table]:
     """The confident rules with consequents of one item, then of two, and so on."""
-    widest = _widest(index, settings)
-    splits = index.splits(work, f"kept and size <= {_longest(index, settings)}", sides.consequent)
+    index = chosen.index
+    assert index
+    widest, condition = _widest(index, settings), f"kept and size <= {_longest(index, settings)}"
+    if chosen.found.apart_from:  # the code that can be the consequent is then the last
+        condition += " and position = size"
+    splits = index.splits(work, condition, sides.consequent)
     for size in range(1, widest + 1):
         work.progress.show(f"Rules, consequents of {size}")
         level = (

@@ -25,6 +25,7 @@ def subsets_in_memory(
     if not (work and table is not None and work.engine.shares_memory and settings.rules):
         return None
     is_plain = found.kind == settings.kind == "frequent" and not (any(sides) or found.segments)
+    is_plain &= not found.apart_from
     most = min(_MOST_BYTES, work.resources.memory // _SHARE)
     if not is_plain or len(table) < LEAST_ITEMSETS or table.get_total_buffer_size() > most:
         return None

@@ -20,6 +20,7 @@ class Itemsets(NamedTuple):
     kind: str = "frequent"  # of another kind, the table holds just those itemsets
     segments: Table | None = None  # with these, each has its own min_count, and this is the lowest
     features: Features = Features()
+    apart_from: int | None = None  # if set, a consequent is one code from this one up
 
 
 class SideCodes(NamedTuple):

@@ -28,6 +28,7 @@ from sqlmine.sources.lines import Address, Lines
 from sqlmine.sources.memory import open_baskets
 from sqlmine.sources.nested import with_nested_fields
 from sqlmine.sources.source import Rows, Source
+from sqlmine.sources.times import as_events, with_customer_and_time
 
 _UPLOAD_BYTES = 256 << 20
 
@@ -52,6 +53,12 @@ def read_lines(work: Workspace, source: object, reading: Reading) -> Lines:
 
 
 def _lines_of(source: Source, reading: Reading) -> Lines:
+    if not reading.of_events:
+        return _lines_in_baskets(source, reading)
+    return as_events(source, _lines_in_baskets(source, with_customer_and_time(source, reading)))
+
+
+def _lines_in_baskets(source: Source, reading: Reading) -> Lines:
     reading = _preferring_columns(source, reading)
     source = with_nested_fields(source, reading)
     notes = list(source.notes)
@@ -113,7 +120,7 @@ def _outside_database(
     if frame := open_frame(work, source):
         return frame, reading
     if isinstance(source, Iterable):
-        names_columns = reading.named_columns or reading.expressions
+        names_columns = reading.named_columns or reading.expressions or reading.of_events
         if names_columns or reading.layout not in (None, "lines", "list"):
             raise UsageError(
                 "An iterable has no columns: each element is a basket. For rows of a table, pass "

@@ -97,7 +97,8 @@ def _long(source: Source, reading: Reading, keys: Keys) -> Rows:
     by_line += source.inputs(by_line)
     segments = [column for column in (*keys.by, *source.inputs(keys.by)) if column in source.titles]
     of_orders = [c for c in (*segments, *source.mentioned(reading.where)) if c not in by_line]
-    source.continuation = find_continuation(source, keys.basket, item, own_columns(of_orders))
+    order = [*keys.basket, *segments] if reading.of_events else keys.basket
+    source.continuation = find_continuation(source, order, item, own_columns(of_orders))
     quantity = quantity_column(source, reading.where)
     others = [*details.values(), *filter(None, [quantity, keys.customer])]
     rows = source.rows([*keys.by, *keys.basket, item], reading.where, others)

@@ -18,6 +18,14 @@ class Address(NamedTuple):
     reread_separator: str | None = None  # as given; it may be the file's own
 
 
+class Clock(NamedTuple):
+    """How the times of events became whole numbers, which are called ticks."""
+
+    title: str  # of the source's column
+    has_dates: bool
+    ticks_per_unit: int  # in a second, or in 1 of a number
+
+
 @dataclass(frozen=True)
 class Lines:
     """A relation of key_1, key_2, ... and item. An empty basket has a line with no item."""
@@ -40,6 +48,8 @@ class Lines:
     outcomes: Sequence[str] = ()  # the items of the target
     if_single_items: SqlmineError | None = None  # for a run in which no basket has two lines
     likely_customer: str | None = None  # a column that the caller could name as `customer`
+    clock: Clock | None = None  # of events, whose keys are the customer and the tick
+    apart_from: int | None = None  # the items are numbers, and no two from this one up may meet
 
     @property
     def columns(self) -> list[str]:

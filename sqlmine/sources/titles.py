@@ -15,6 +15,7 @@ _ITEM_NAME = re.compile(rf"{_PRODUCT}(name|title|description|desc)?|(sku )?(desc
 _ITEM_LIST = re.compile(rf"{_PRODUCT}list")
 _NUMBERED_ITEM = re.compile(r"(item|product|article|sku) ?\d+")
 _CUSTOMER = re.compile(rf"(customer|member|household|client|user|shopper|card) ?({_ID})?")
+_TIME = re.compile(r"(.* |order|invoice|event)?(date ?time|time ?stamp|date|time|day)|.* at")
 _INDEX = re.compile(r"|id|index|unnamed: \d+|index level \d+|level \d+")
 _ANY_ID = re.compile(r"row( labels)?|.* id")
 
@@ -41,6 +42,10 @@ def names_numbered_item(title: str) -> bool:
 
 def names_customer(title: str) -> bool:
     return _matches(_CUSTOMER, title)
+
+
+def names_time(title: str) -> bool:
+    return _matches(_TIME, title)
 
 
 def names_index(title: str) -> bool:

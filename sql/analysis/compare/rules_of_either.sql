@@ -5,9 +5,9 @@ from (
         *,
         min(segment) over same_rule = segment as is_first,
         cast(count(case when segment = {{ a }} then 1 end) over same_rule > 0 as boolean) as in_a,
-        cast(count(case when segment = {{ b }} then 1 end) over same_rule > 0 as boolean) as in_b
+        cast(count(case when segment <> {{ a }} then 1 end) over same_rule > 0 as boolean) as in_b
     from {{ rules }} as rules
-    where segment in ({{ a }}, {{ b }})
+    where {{ is_compared }}
     window same_rule as (partition by antecedent, consequent)
 ) as rules
 where is_first

@@ -1,4 +1,4 @@
--- One row per code of two segments, with one code for its item in both.
+-- One row per code of the compared segments, with one code for its item in all of them.
 select *, min(code) over (partition by item) as shared_code
 from {{ items }} as items
-where segment in ({{ a }}, {{ b }})
+where {{ is_compared }}

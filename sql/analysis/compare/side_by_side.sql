@@ -6,7 +6,7 @@ select
     a.rule as rule,
     a.antecedent_id as antecedent_id,
     {{ xor('a.antecedent_id', 'a.consequent_id') }} as itemset_id,
-{% for column in ('count', 'antecedent_count', 'support', 'confidence', 'lift') %}
+{% for column in ('count', 'antecedent_count', 'consequent_count', 'support', 'confidence', 'lift') %}
     a.{{ column }} as {{ column }}_a,
     b.{{ column }} as {{ column }}_b,
 {% endfor %}

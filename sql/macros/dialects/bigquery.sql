@@ -47,7 +47,7 @@ array(select {{ expression }} from (select x, elements_before + 1 as i from unne
 {% macro filtered(array, condition) -%}
 array(select x from unnest({{ array }}) as x with offset as elements_before where {{ condition }} order by elements_before)
 {%- endmacro %}
-{% macro joined(array) %}array_to_string({{ dialect.mapped(array, 'cast(x as string)') }}, ', '){% endmacro %}
+{% macro joined(array, separator=', ') %}array_to_string({{ dialect.mapped(array, 'cast(x as string)') }}, '{{ separator }}'){% endmacro %}
 
 {# Unnesting #}
 {% macro numbers_below(stop) %}unnest(generate_array(0, ({{ stop }}) - 1)){% endmacro %}

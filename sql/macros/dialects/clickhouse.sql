@@ -34,6 +34,13 @@ accurateCastOrNull({{ value }}, {{ dialect.string_literal((type[15:-1] if type.s
 {%- endmacro %}
 {% macro try_number(text) %}toFloat64OrNull(trimBoth({{ text }})){% endmacro %}
 {% macro utc_now() %}now64(6, 'UTC'){% endmacro %}
+{% macro ticks(time, type) -%}
+{% if 'Time' not in type %}toInt64(toInt32(toDate32({{ time }}))) * 86400000000
+{%- elif dialect.ticks_per_second(type) | int > 10**6 %}toUnixTimestamp64Nano({{ time }})
+{%- else %}toUnixTimestamp64Micro(toDateTime64({{ time }}, 6))
+{%- endif %}
+{%- endmacro %}
+{% macro ticks_per_second(type) %}{{ 10**9 if type.partition('DateTime64(')[2][:1] in ('7', '8', '9') else 10**6 }}{% endmacro %}
 
 {% macro quotient(top, bottom) %}intDiv({{ top }}, {{ bottom }}){% endmacro %}
 {% macro is_nan(number) %}isNaN({{ dialect.cast(number, 'double') }}){% endmacro %}
@@ -91,7 +98,7 @@ nullif({{ dialect.replaced(text, '^[%s]+|[%s]+$' % (dialect.blanks, dialect.blan
 {% macro filtered(array, condition) %}arrayFilter(x -> {{ condition }}, {{ array }}){% endmacro %}
 {% macro xor_of(array) %}assumeNotNull(arrayReduce('groupBitXor', {{ array }})){% endmacro %}
 {% macro sum_of(doubles) %}arraySum({{ doubles }}){% endmacro %}
-{% macro joined(array) %}arrayStringConcat({{ array }}, ', '){% endmacro %}
+{% macro joined(array, separator=', ') %}arrayStringConcat({{ array }}, '{{ separator }}'){% endmacro %}
 {% macro split(text, separator) %}splitByString({{ separator }}, coalesce({{ text }}, '')){% endmacro %}
 {% macro all_matches(text, pattern) %}extractAll(coalesce({{ text }}, ''), {{ pattern | literal }}){% endmacro %}
 {% macro collect(element, order=none) -%}

@@ -4,6 +4,8 @@
 {% set views_name_the_schema = false %}{# so that they survive a rename of the file #}
 {% set type_names = {'text': 'varchar', 'texts': 'varchar[]', 'doubles': 'double[]'} %}
 
+{% macro ticks(time, type) %}epoch_{{ 'ns' if type == 'TIMESTAMP_NS' else 'us' }}({{ time }}){% endmacro %}
+{% macro ticks_per_second(type) %}{{ 10**9 if type == 'TIMESTAMP_NS' else 10**6 }}{% endmacro %}
 {% macro quotient(top, bottom) %}({{ top }} // {{ bottom }}){% endmacro %}
 
 {# With one key, the first few rows of each group are found without sorting the others. #}

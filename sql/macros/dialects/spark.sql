@@ -8,6 +8,11 @@
 {% set type_names = {'text': 'string', 'texts': 'array<string>', 'doubles': 'array<double>', 'timestamp': 'timestamp_ntz'} %}
 
 {% macro utc_now() %}convert_timezone('UTC', localtimestamp()){% endmacro %}
+{% macro ticks(time, type) -%}
+{% if type == 'timestamp' %}unix_micros({{ time }})
+{%- else %}timestampdiff(microsecond, timestamp_ntz'1970-01-01 00:00:00', cast({{ time }} as timestamp_ntz))
+{%- endif %}
+{%- endmacro %}
 {% macro quotient(top, bottom) %}({{ top }} div {{ bottom }}){% endmacro %}
 
 {# Rows. Consecutive ids or a limit would send all rows through one task. Windows over all rows are
@@ -47,7 +52,7 @@
 {% macro filtered(array, condition) %}filter({{ array }}, x -> {{ condition }}){% endmacro %}
 {% macro xor_of(array) %}aggregate({{ array }}, 0L, (so_far, x) -> so_far ^ x){% endmacro %}
 {% macro sum_of(doubles) %}aggregate({{ doubles }}, 0D, (so_far, x) -> so_far + x){% endmacro %}
-{% macro joined(array) %}array_join(cast({{ array }} as array<string>), ', '){% endmacro %}
+{% macro joined(array, separator=', ') %}array_join(cast({{ array }} as array<string>), '{{ separator }}'){% endmacro %}
 {% macro split(text, separator) %}split({{ text }}, concat(r'\Q', {{ separator }}, r'\E')){% endmacro %}
 {% macro collect(element, order=none) -%}
 {{ 'sort_array(collect_list(struct(%s as place, %s as value))).value' % (order, element) if order else 'collect_list(%s)' % element }}

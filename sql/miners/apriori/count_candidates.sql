@@ -13,7 +13,7 @@ with candidates as (
     -- item is the likeliest to be infrequent.
     join {{ level }} as subset on subset.parent = a.sibling and subset.rank = b.rank
 {% endif %}
-    where a.extendable and b.extendable
+    where a.extendable and b.extendable{{ ' and b.rank < %d' % apart_from if apart_from }}
 ),
 shared as (
     select

@@ -8,4 +8,7 @@ select rank as parent, {{ explode('commoner') }} as rank, position from lines
 select rarer.rank as parent, commoner.rank as rank, rarer.position
 from lines as rarer
 join lines as commoner on commoner.basket = rarer.basket and commoner.rank < rarer.rank
+{% if apart_from %}
+where commoner.rank < {{ apart_from }}
+{% endif %}
 {% endif %}

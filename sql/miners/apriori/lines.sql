@@ -6,9 +6,9 @@ select
 {% if has_lists %}
 from (
     -- Each lists the commoner items of its basket.
-    select basket, {{ element('ranks', 'before + 1') }} as rank, {{ first('ranks', 'before') }} as commoner
+    select basket, {{ element('ranks', 'before + 1') }} as rank, {{ first('may_join' if apart_from else 'ranks', 'before') }} as commoner
     from (
-        select basket, ranks, {{ numbers_below(length('ranks')) }} as before
+        select basket, ranks, {{ filtered('ranks', 'x < %d' % apart_from) ~ ' as may_join, ' if apart_from }}{{ numbers_below(length('ranks')) }} as before
         from (select basket, {{ sorted_set('rank') }} as ranks from {{ pairs }} as pairs group by basket) as baskets
     ) as places
 ) as lines

@@ -73,7 +73,8 @@ def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -
     starts, ranks = as_numpy(lists.offsets, np.uint32), as_numpy(lists.flatten(), np.uint32)
     in_memory = Baskets(room_for(len(ranks)), starts - starts[0], lists)
     in_memory.items[:] = ranks
-    by_code = CodeLimits(*map(np.copy, dictionary.limits))  # as unpickled, they are read-only
+    min_counts, excluded, apart_from = dictionary.limits
+    by_code = CodeLimits(min_counts.copy(), excluded.copy(), apart_from)  # unpickled, read-only
     miner = Miner(Resources(1, memory), Progress(False), goal, by_code)
     try:
         found = list(miner.itemsets(iter(shard_of(in_memory, dictionary.codes, items, False, 1))))

@@ -85,9 +85,11 @@ def grow(
         frequent = tree.header[slot, SUPPORT] >= _threshold(limits, tree.header[slot, CODE])
         entries = 0  # in bit sets, the items before this one
         if frequent and depth + 1 < limits.max_size:
-            entries = item
+            entries = min(item, limits.apart_from - 1)
             if not frame[WIDTH]:
-                entries = pattern_base(tree, slot, scratch.entry_paths, scratch.entry_items)
+                entries = pattern_base(
+                    tree, slot, entries, scratch.entry_paths, scratch.entry_items
+                )
         if entries < 0 or not _has_room(stack.trees, frame, entries, item):
             return NEEDS_ROOM
         frame[NEXT] -= frame[STRIDE]
@@ -124,10 +126,11 @@ def _visit(
     else:
         seen = scratch.seen[: _tally(scratch, entries, weights)]
     frequent, code = 0, tree.header[slot, CODE]
-    min_count, has_exclusions = _threshold(limits, code), len(limits.excluded_codes) > 0
+    min_count = _threshold(limits, code)
+    has_exclusions = len(limits.excluded_codes) > 0 or code >= limits.apart_from
     for other in seen:
         support = scratch.tallies[other] & LOW
-        if has_exclusions and _must_not_meet(limits.excluded_codes, code, codes[other]):
+        if has_exclusions and _must_not_meet(limits, code, codes[other]):
             continue
         if support == count and size - depth - 1 < limits.max_optional:
             value = codes[other] * 2 + int(limits.kind == FREQUENT)  # else it belongs to the set
@@ -180,8 +183,8 @@ def _threshold(limits: Limits, code: int) -> int:
 
 
 @step
-def _must_not_meet(excluded: Array, one: int, other: int) -> bool:
-    found = False
+def _must_not_meet(limits: Limits, one: int, other: int) -> bool:
+    excluded, found = limits.excluded_codes, min(one, other) >= limits.apart_from
     for place in range(excluded.shape[1]):
         found |= excluded[one, place] == other or excluded[other, place] == one
     return found

@@ -134,6 +134,7 @@ class Miner:
             may_narrow=extracts_bits() and goal.kind != "closed",  # which has a hash for each bit
             min_count_by_code=by_code.min_count_by_code,
             excluded_codes=by_code.excluded_codes,
+            apart_from=by_code.apart_from or _UNLIMITED,
         )
         self._held: list[HashedFamilies] = []
         self._found = self._held_bytes = 0

@@ -46,10 +46,11 @@ def line_capacity(work: Workspace, baskets: int) -> int:
 
 
 class CodeLimits(NamedTuple):
-    """Both are indexed by code, and empty where the data has no such thing."""
+    """The arrays are indexed by code, and empty where the data has no such thing."""
 
     min_count_by_code: Array = np.zeros(0, np.int64)
     excluded_codes: Array = np.zeros((0, 0), np.int64)
+    apart_from: int | None = None
 
 
 class Items(NamedTuple):
@@ -64,7 +65,7 @@ def read_items(work: Workspace, data: Encoded) -> Items:
     def fetch(select: str) -> list[Array]:
         return [as_numpy(c.combine_chunks(), np.int64) for c in work.engine.arrow(select).columns]
 
-    sql, (min_count_by_code, excluded_codes) = work.engine, CodeLimits()
+    sql, (min_count_by_code, excluded_codes, _) = work.engine, CodeLimits()
     select = sql.render(
         "miners/fpgrowth/items", dictionary=data.dictionary, own_thresholds=data.own_thresholds
     )
@@ -82,7 +83,7 @@ def read_items(work: Workspace, data: Encoded) -> Items:
         )
         excluded_codes = np.zeros((len(codes) + 1, places.max() + 1), np.int64)
         excluded_codes[own, places] = others
-    return Items(codes, lines, CodeLimits(min_count_by_code, excluded_codes))
+    return Items(codes, lines, CodeLimits(min_count_by_code, excluded_codes, data.apart_from))
 
 
 class Planner:

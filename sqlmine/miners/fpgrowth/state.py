@@ -26,6 +26,7 @@ class Limits(NamedTuple):
     may_narrow: bool  # bit sets, by leaving out the bits of other baskets
     min_count_by_code: Array  # empty unless each code has its own threshold
     excluded_codes: Array  # per code, those that must not join it, or 0; empty if none has any
+    apart_from: int  # codes from this one up are the last items of the first tree, and never meet
 
 
 class Stack(NamedTuple):

@@ -87,16 +87,17 @@ def sum_weights(tree: Tree, sums: Array, first: int, end: int, tips: Array, weig
 
 
 @step
-def pattern_base(tree: Tree, slot: int, paths: Array, items: Array) -> int:
+def pattern_base(tree: Tree, slot: int, wanted: int, paths: Array, items: Array) -> int:
     """List an item's conditional pattern base as (path, item) entries; -1 if they do not fit.
 
-    Path p is the way up from the item's p-th node, and has that node's count.
+    Path p is the way up from the item's p-th node, and has that node's count. Only the first
+    `wanted` items are needed, and rows leave out the others.
     """
     first, end = tree.header[slot, FIRST], tree.header[slot, END]
     if end - first >= len(paths):
         return -1
     if len(tree.rows):
-        return _copy_rows(tree.rows, tree.row_starts[first:end], slot, paths, items)
+        return _copy_rows(tree.rows, tree.row_starts[first:end], wanted, paths, items)
     return _climb(tree.nodes, tree.nodes[first:end], paths, items)
 
 

@@ -121,7 +121,7 @@ def _before(builder: Any, array: Any, start: Any, number: Any) -> Any:
     in_first_lane = builder.insert_element(zeros, builder.trunc(number, lane), lane(0))
     wanted = builder.shuffle_vector(in_first_lane, zeros, zeros)
     numbers = builder.load(_at(builder, array, start, _OF_NUMBERS), align=4)
-    matches = builder.bitcast(builder.icmp_unsigned("==", numbers, wanted), ir.IntType(NUMBERS))
+    matches = builder.bitcast(builder.icmp_unsigned(">=", numbers, wanted), ir.IntType(NUMBERS))
     return builder.zext(builder.cttz(matches, cgutils.false_bit), number.type)
 
 
@@ -165,8 +165,8 @@ def copy_numbers(source: Array, start: int, target: Array, at: int) -> None:
 
 @_compiled_as(_before)
 def numbers_before(array: Array, start: int, number: int) -> int:
-    """Of the NUMBERS from `start` on, how many come before the first that is this number."""
-    return [*array[start : start + NUMBERS], number].index(number)
+    """Of the NUMBERS from `start` on, how many come before the first that is this or more."""
+    return [*(array[start : start + NUMBERS] >= number), True].index(True)
 
 
 @_compiled_as(_prefetch)

@@ -14,6 +14,7 @@ from sqlmine.sources.files.grids import Grid, TextFile
 from sqlmine.sources.files.headers import holds_basket_lines
 from sqlmine.sources.files.json import open_json
 from sqlmine.sources.files.parquet import open_parquet
+from sqlmine.sources.files.sequence_lines import open_sequence_lines
 from sqlmine.sources.files.text_tables import TextTable
 from sqlmine.sources.files.workbooks import open_sheet
 from sqlmine.sources.source import Source, plain
@@ -37,8 +38,11 @@ def open_files(
         raise SqlmineError(f"{name} is empty. Check the export that made it.")
     titles_target = reading.target and plain(reading.target) in map(plain, grids[0].head[0])
     unknown = not (reading.layout or reading.named_columns or reading.expressions or titles_target)
-    if format != "arff" and (
-        reading.layout == "lines" or (unknown and holds_basket_lines(grids[0]))
+    if grids[0].has_sequences:
+        source, reading = open_sequence_lines(work, name, grids, reading)
+    elif format != "arff" and (
+        reading.layout == "lines"
+        or (unknown and not reading.of_events and holds_basket_lines(grids[0]))
     ):
         source, reading = open_basket_lines(work, name, grids, reading)
     else:

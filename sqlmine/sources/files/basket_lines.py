@@ -62,7 +62,7 @@ def open_basket_lines(
             has_ids=has_ids,
             padding=padding,
             has_quantities=has_quantities,
-            names=_names(work, grid),
+            names=item_names(work, grid),
         )
         for grid, start in starts.items()
     ]
@@ -155,7 +155,8 @@ def _has_quantities(lines: list[list[str]]) -> bool:
     return any(found[1] in cells for cell in cells if (found := _WITH_QUANTITY.fullmatch(cell)))
 
 
-def _names(work: Workspace, grid: Grid) -> str | None:
+def item_names(work: Workspace, grid: Grid) -> str | None:
+    """A relation of number and name, where the file numbers its items."""
     if not grid.item_names:
         return None
     columns = {"number": list(grid.item_names), "name": list(grid.item_names.values())}

@@ -20,19 +20,22 @@ class Remarks(NamedTuple):
 
     pattern: re.Pattern[str]
     is_spmf: bool
+    has_sequences: bool = False
 
     @property
     def remove(self) -> Callable[[str], str]:
         return lambda block: self.pattern.sub("", block)
 
 
-def find_remarks(name: str, first_lines: list[str]) -> Remarks | None:
+def find_remarks(name: str, first_lines: list[str], takes_sequences: bool) -> Remarks | None:
     lines = [line.strip() for line in first_lines if line.strip()]
     data = [line for line in lines if not re.fullmatch(_SPMF_METADATA, line)]
     if data and all(re.fullmatch(r"[-\d<> ]* -1( -2)?", line) for line in data):
+        if takes_sequences:
+            return Remarks(re.compile(f"^{_SPMF_METADATA}", re.MULTILINE), True, has_sequences=True)
         raise SqlmineError(
             f"{name} holds sequences in SPMF's format, in which -1 ends an event, and not baskets. "
-            "Write each event, or each sequence, on a line of its own without -1 and -2."
+            "Mine it with sequences, or write each basket on a line of its own without -1 and -2."
         )
     is_spmf = all(re.fullmatch(rf"[\d ]+({_SPMF_UTILITIES})?", line) for line in data)
     is_spmf &= bool(data) or all(re.fullmatch(r"@[A-Z_]+(=.*)?|[%#].*", line) for line in lines)

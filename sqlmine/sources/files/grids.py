@@ -47,6 +47,7 @@ class Grid(ABC):
     may_be_padded = True
     is_header_removed = False  # by the caller's count of lines
     has_declared_columns = False  # so that its first record is surely a header
+    has_sequences = False  # one on each line, in SPMF's format
     item_names: Mapping[str, str] = MappingProxyType({})  # where the file numbers its items
 
     @abstractmethod
@@ -83,7 +84,7 @@ class TextFile(Grid):
                 )
             )
         self._remove_top_lines(reading)
-        self._remove_remarks()
+        self._remove_remarks(reading.of_events)
         first = self._first_lines()
         # Excel may name the separator on a line of its own.
         declared = re.fullmatch(r'"?sep=(.)"?\s*', first[0]) if first else None
@@ -116,9 +117,10 @@ class TextFile(Grid):
             self._text = emptied(self._text, count, self._folder)
         self.is_header_removed = count > 0 or reading.skipped_lines is not None
 
-    def _remove_remarks(self) -> None:
+    def _remove_remarks(self, takes_sequences: bool) -> None:
         first = self._first_lines()
-        remarks = find_remarks(self.name, first)
+        remarks = find_remarks(self.name, first, takes_sequences)
+        self.has_sequences = bool(remarks and remarks.has_sequences)
         if remarks and remarks.is_spmf:
             self.item_names = dict(ChainMap(*map(spmf_names, blocks(self._text.path))))
         is_due = remarks and (remarks.is_spmf or self._text.may_have_comments)

@@ -1,0 +1,10 @@
+-- One row per line, with its event, its item's code, and the event in which that was last bought.
+select
+    *,
+    coalesce(max(event) over (partition by customer, code order by event asc rows between 1 preceding and 1 preceding), -1) as last_bought
+from (
+    select customer, event, first_followed, last_whole, code
+    from {{ lines.relation }} as lines
+    join {{ events }} as events on events.key_1 = lines.key_1 and events.tick = lines.key_2
+    left join {{ items }} as items on items.item = lines.item
+) as lines

@@ -1,0 +1,4 @@
+-- One row per line whose item is in the dictionary: its customer's number, its time and its code.
+select baskets.basket as customer, baskets.key_2 as tick, dictionary.code as code
+from {{ baskets }} as baskets
+join {{ dictionary }} as dictionary on dictionary.item = baskets.item

@@ -1,0 +1,1 @@
+"""Frequent sequences: level by level in SQL, or by compiled prefix growth."""

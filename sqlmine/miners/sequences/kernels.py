@@ -1,0 +1,213 @@
+"""The loops of prefix growth.
+
+The lines lie in the order of customer, time and code. A sequence's `ends` are the lines, in that
+order, at which a match of it can end. It grows by an `extension`: twice the code of an item, plus 1
+if that joins the last step, and 0 if it starts the next.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+
+PARENT, EXTENSION, COUNT, ENDS = range(4)
+
+
+class Events(NamedTuple):
+    """Each array has a place for every line. One more line stands before all events."""
+
+    codes: Array
+    customers: Array  # from 1
+    next_event: Array  # the first line after the line's event
+    reach: Array  # the first line that is too late for a next step, or another customer's
+    lasts: Array  # of the lines after which a customer never buys the item again, the extensions
+    lasts_before: Array  # how many such lines come before this one
+    has_gap: bool
+
+
+class Matches(NamedTuple):
+    """Of several sequences."""
+
+    starts: Array  # where the ends of each begin
+    ends: Array
+
+
+class Scratch(NamedTuple):
+    """By extension. All are 0 between calls."""
+
+    last_customer: Array
+    counts: Array
+    ends: Array  # how many, or where the next one goes
+    seen: Array  # not by extension, but a list of them
+
+
+@kernel
+def lay_out(
+    customers: Array, ticks: Array, codes: Array, gap: int, events: Events, scratch: Scratch
+) -> int:
+    """From sorted lines, and give how many differ. `ticks` is moved up with them."""
+    lines = number = 0
+    for line in range(len(codes)):
+        is_same_customer = line > 0 and customers[line] == customers[line - 1]
+        if is_same_customer and ticks[line] == ticks[lines - 1] and codes[line] == codes[line - 1]:
+            continue
+        number += int(not is_same_customer)
+        events.customers[lines], events.codes[lines], ticks[lines] = (
+            number,
+            codes[line],
+            ticks[line],
+        )
+        lines += 1
+    next_event = reach = lines
+    for line in range(lines - 1, -1, -1):
+        if line + 1 == lines or events.customers[line + 1] != events.customers[line]:
+            next_event = reach = line + 1
+        elif ticks[line + 1] != ticks[line]:
+            next_event = line + 1
+        while events.has_gap and ticks[reach - 1] > ticks[line] + gap:
+            reach -= 1
+        events.next_event[line], events.reach[line] = next_event, reach
+        code = events.codes[line]
+        events.lasts_before[line] = scratch.last_customer[code] != events.customers[line]
+        scratch.last_customer[code] = events.customers[line]
+    scratch.last_customer[:] = 0
+    lasts = 0
+    for line in range(lines):
+        is_last = signed(events.lasts_before[line])
+        events.lasts[lasts], events.lasts_before[line] = 2 * events.codes[line], lasts
+        lasts += is_last
+    events.next_event[lines], events.reach[lines], events.lasts_before[lines] = 0, lines, lasts
+    return lines
+
+
+@kernel
+def count_extensions(
+    events: Events,
+    matches: Matches,
+    first: int,
+    min_count: int,
+    counts_ends: bool,
+    effort: int,
+    scratch: Scratch,
+    found: Array,
+) -> tuple[int, int]:
+    """List the frequent extensions of the sequences from `first` on, until room or effort ends.
+
+    Gives the sequence to go on with, and the number of rows in `found`.
+    """
+    sequence, rows = first, 0
+    while sequence + 1 < len(matches.starts) and effort > 0:
+        if rows + len(scratch.seen) > len(found):
+            break
+        ends = matches.ends[matches.starts[sequence] : matches.starts[sequence + 1]]
+        if counts_ends or events.has_gap:
+            seen, lines = _count_by_lines(events, ends, scratch)
+        else:
+            seen, lines = _count_by_lasts(events, ends, scratch)
+        for extension in scratch.seen[:seen]:
+            row = found[rows]
+            row[PARENT], row[EXTENSION] = sequence, extension
+            row[COUNT], row[ENDS] = scratch.counts[extension], scratch.ends[extension]
+            rows += int(scratch.counts[extension] >= min_count)
+            scratch.last_customer[extension] = scratch.counts[extension] = 0
+            scratch.ends[extension] = 0
+        sequence, effort = sequence + 1, effort - lines - len(ends)
+    return sequence, rows
+
+
+@step
+def _count_by_lines(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
+    """Gives how many extensions were seen, and how many lines were read."""
+    seen = lines = read_to = 0
+    for end in ends:
+        next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
+        for line in range(signed(end) + 1, next_event):
+            seen = _count_line(events, np.uint64(line), 1, scratch, seen)
+        for line in range(max(next_event, read_to), reach):
+            seen = _count_line(events, np.uint64(line), 0, scratch, seen)
+        lines += reach - max(signed(end), read_to) + 1 if next_event else reach
+        read_to = reach
+    return seen, lines
+
+
+@step
+def _count_by_lasts(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
+    """The same with no gap, where an item follows if its last line does. Ends are not counted."""
+    seen = lines = read_to = 0
+    for end in ends:
+        next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
+        for line in range(signed(end) + 1, next_event):
+            seen = _count_line(events, np.uint64(line), 1, scratch, seen)
+        if reach > read_to:
+            later = events.lasts[events.lasts_before[next_event] : events.lasts_before[reach]]
+            for extension in later:
+                count = scratch.counts[extension]
+                scratch.seen[np.uint64(seen)] = extension
+                scratch.counts[extension] = count + 1
+                seen += int(count == 0)
+            lines, read_to = lines + len(later), reach
+    return seen, lines
+
+
+@step
+def _count_line(
+    events: Events, line: np.uint64, joins_step: int, scratch: Scratch, seen: int
+) -> int:
+    extension, customer = (
+        np.uint64(2 * signed(events.codes[line]) + joins_step),
+        events.customers[line],
+    )
+    count, is_first = scratch.counts[extension], scratch.last_customer[extension] != customer
+    scratch.seen[np.uint64(seen)] = extension
+    scratch.last_customer[extension] = customer
+    scratch.counts[extension] = count + is_first
+    scratch.ends[extension] += is_first | _is_worth_keeping(events, line)
+    return seen + int(count == 0)
+
+
+@step
+def _is_worth_keeping(events: Events, line: np.uint64) -> bool:
+    """After a customer's first end, only a gap or the rest of an event gives anything new."""
+    return bool(events.has_gap | (signed(events.next_event[line]) > signed(line) + 1))
+
+
+@kernel
+def find_ends(
+    events: Events, matches: Matches, found: Array, grown: Matches, scratch: Scratch
+) -> None:
+    """The ends of these extended sequences, whose parents stand together. Place 0 stays unused."""
+    first = 0
+    while first < len(found):
+        parent, stop = found[first, PARENT], first
+        while stop < len(found) and found[stop, PARENT] == parent:
+            scratch.ends[found[stop, EXTENSION]] = grown.starts[stop]
+            stop += 1
+        read_to = 0
+        for end in matches.ends[matches.starts[parent] : matches.starts[parent + 1]]:
+            next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
+            for line in range(signed(end) + 1, next_event):
+                _file_line(events, np.uint64(line), 1, scratch, grown.ends)
+            for line in range(max(next_event, read_to), reach):
+                _file_line(events, np.uint64(line), 0, scratch, grown.ends)
+            read_to = reach
+        for row in range(first, stop):
+            scratch.ends[found[row, EXTENSION]] = scratch.last_customer[found[row, EXTENSION]] = 0
+        first = stop
+
+
+@step
+def _file_line(
+    events: Events, line: np.uint64, joins_step: int, scratch: Scratch, ends: Array
+) -> None:
+    """With no branch, which would be hard to foresee: what is not wanted goes to place 0."""
+    extension, customer = (
+        np.uint64(2 * signed(events.codes[line]) + joins_step),
+        events.customers[line],
+    )
+    place = scratch.ends[extension]
+    is_first = scratch.last_customer[extension] != customer
+    is_wanted = (place != 0) & (is_first | _is_worth_keeping(events, line))
+    ends[np.uint64(place * is_wanted)] = line
+    scratch.ends[extension] = place + is_wanted
+    scratch.last_customer[extension] = customer * (place != 0)
