@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from strategies import as_events
 
 import sqlmine
-from sqlmine.miners.sequences import growth
+from sqlmine.miners.sequences import growth, kernels
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlmine.SqlmineWarning")
 FUNNEL = [(who, at, item) for who in (1, 2) for at, item in ((1, "a"), (1, "b"), (2, "c"))]
@@ -39,6 +39,7 @@ def texts(handle):
 def test_sequences_are_those_of_brute_force(warehouse, algorithm, monkeypatch):
     for name, size in {"EFFORT": 20, "BLOCK_ROWS": 3, "LEAST_BLOCK_ENDS": 4}.items():
         monkeypatch.setattr(growth, name, size)
+    monkeypatch.setattr(kernels, "COMMON_ITEMS", 2)
 
     @strategies.examples(warehouse, 80)
     def check(data):

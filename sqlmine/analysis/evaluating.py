@@ -1,6 +1,7 @@
 """The rules, counted again on other data; and the baskets behind one rule."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.rereading import Reread
@@ -20,7 +21,7 @@ def evaluate(other: Reread) -> Answer:
     """Where only the other data has segments, each rule is counted in each of them."""
     work, result, sql = other.work, other.result, other.work.engine
     rules, features, segments = result.parts.rules, result.features, other.segments
-    is_trend = bool(other.lines.segments and not segments)
+    is_trend = bool(other.own_segments)
     if is_trend:
         segments = _segments_of_trend(other)
         features = features._replace(by=other.lines.reading.features.by)
@@ -61,7 +62,8 @@ def evaluate(other: Reread) -> Answer:
 
 def _segments_of_trend(other: Reread) -> Table:
     work = other.work
-    segments = work.store_copy("segments", counted_segments(work, other.baskets))
+    segmented = replace(other.baskets, lines=replace(other.lines, segments=other.own_segments))
+    segments = work.store_copy("segments", counted_segments(work, segmented))
     rules = work.engine.count(other.result.parts.rules)
     if rules * segments.rows > MAX_RESULTS:
         raise TooManyResults(

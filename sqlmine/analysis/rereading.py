@@ -50,7 +50,8 @@ class Reread:
         may_add_segments: bool = False,
     ) -> None:
         self.work, self.result = work, result
-        if reading.by and not result.features.by and may_add_segments:
+        adds_segments = may_add_segments and reading.by and not result.features.by
+        if adds_segments:
             check_names(Features(by=tuple(reading.by)))
         elif len(reading.by or ()) != len(result.features.by):
             raise UsageError(
@@ -60,6 +61,9 @@ class Reread:
         if any(is_masked(expression.sql) for expression in reading.expressions):
             raise _secret_in("A named expression")
         self.lines = stabilized(work, with_features(work, read_lines(work, source, reading)))
+        self.own_segments = self.lines.segments if adds_segments else None
+        if adds_segments:  # they only tell baskets apart: an item has one code in all of them
+            self.lines = replace(self.lines, segments=None)
 
     @classmethod
     def other(

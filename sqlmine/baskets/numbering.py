@@ -68,7 +68,14 @@ def _numbered(
     relation = work.engine.subquery("baskets/numbered", lines=lines, keys=keys, extent=extent)
     owners = None
     if "customer" in lines.details:
-        owners = work.store("baskets/owners", lines=relation, missing=("", *MISSING))
+        assert work.live, "a script has no customers"
+        [customer] = work.live.engine.columns(f"select customer from {lines.relation} as lines")
+        owners = work.store(
+            "baskets/owners",
+            lines=relation,
+            are_integers=customer.kind == "integer",
+            missing=("", *MISSING),
+        )
     return Baskets(lines, relation, item_rows, keys, owners)
 
 

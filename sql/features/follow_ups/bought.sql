@@ -1,7 +1,7 @@
 -- One row per line, with its event, its item's code, and the event in which that was last bought.
 select
     *,
-    coalesce(max(event) over (partition by customer, code order by event asc rows between 1 preceding and 1 preceding), -1) as last_bought
+    lag(event, 1, -1) over (partition by customer, code order by event asc) as last_bought
 from (
     select customer, event, first_followed, last_whole, code
     from {{ lines.relation }} as lines

@@ -33,7 +33,6 @@ BLOCK_ROWS = 1 << 14  # that a task finds, besides the extensions of one sequenc
 LEAST_BLOCK_ENDS = 1 << 16
 _TASKS_PER_THREAD = 4  # at a time
 _OUTPUT_SHARE = 1 / 16  # of the memory, for sequences on their way to the database
-_WORTH_DROPPING = 0.1  # the share of the lines whose items are too rare
 
 
 class _Sequences(NamedTuple):
@@ -106,19 +105,11 @@ class _Search:
         self.tally, self._goal, self._threads = Tally(goal), goal, threads
         self._extensions = 2 * int(columns[2].max(initial=0)) + 2
         self._events = self._laid_out(*columns)
-        # An item may have many lines, and few customers.
-        lasts = self._events.lasts[: self._events.lasts_before[-1]]
-        counts = np.bincount(lasts // 2, minlength=1).astype(np.int64)
-        singles = Tally(goal)
-        singles.rank(counts, 1)
-        is_frequent = (counts >= singles.least_count(1))[columns[2]]
-        if np.count_nonzero(~is_frequent) > _WORTH_DROPPING * len(is_frequent):
-            self._events = self._laid_out(*(column[is_frequent] for column in columns))
 
     def run(self) -> Iterator[_Sequences]:
         """From the empty sequence, which ends at the line before all events."""
         nothing, zero = np.empty((1, 0), np.int32), np.zeros(1, np.int64)
-        start = Matches(np.arange(2), np.array([len(self._events.codes) - 1], np.uint32))
+        start = Matches(np.arange(2), np.array([len(self._events.codes)], np.uint32))
         empty = _Block(_Sequences(nothing, nothing, zero, zero), start)
         waiting: list[Callable[[], _Outcome]] = [partial(self._count, empty, 0)]
         while waiting:
@@ -131,23 +122,43 @@ class _Search:
                 yield found
 
     def _laid_out(self, customers: Array, ticks: Array, codes: Array) -> Events:
-        gap = self._goal.max_gap
-        arrays = pooled((6, len(codes) + 1), np.uint32)
-        inputs = customers.astype(np.uint32), ticks.astype(np.int64), codes.astype(np.uint32)
-        events = Events(*arrays, has_gap=gap is not None)  # type: ignore[misc]
-        lines = kernels.lay_out(*inputs, gap or 0, events, self._scratch())
-        return Events(*arrays[:, : lines + 1], has_gap=gap is not None)  # type: ignore[misc]
+        """Only the lines of frequent items, which the dictionary could not tell from the others."""
+        columns = customers.astype(np.uint32), ticks.astype(np.int64), codes.astype(np.uint32)
+        scratch, singles = self._scratch(), Tally(self._goal)
+        distinct = kernels.without_repeats(*columns, scratch)
+        counts = scratch.counts.astype(np.int64)
+        singles.rank(counts, 1)
+        is_kept = (counts >= singles.least_count(1))[columns[2][:distinct]]
+        customers, ticks, codes = (column[:distinct][is_kept] for column in columns)
+        common = np.argsort(-counts[: self._extensions // 2])[: kernels.COMMON_ITEMS]
+        bits = np.zeros(len(counts), np.uint64)
+        bits[common] = np.uint64(1) << np.arange(len(common), dtype=np.uint64)
+        next_event, reach, lasts, lasts_before = pooled((4, len(codes) + 1), np.uint32)
+        events = Events(
+            codes=codes,
+            customers=customers,
+            next_event=next_event,
+            reach=reach,
+            lasts=lasts,
+            lasts_before=lasts_before,
+            common_later=pooled(len(codes), np.uint64),
+            common=(2 * common).astype(np.uint32),
+            has_gap=self._goal.max_gap is not None,
+        )
+        kernels.lay_out(ticks, self._goal.max_gap or 0, bits, events, self._scratch())
+        return events
 
     def _scratch(self) -> Scratch:
-        counters = (np.zeros(self._extensions, np.uint32) for _ in range(3))
-        return Scratch(*counters, seen=pooled(self._extensions + 1, np.uint32))  # type: ignore[misc]
+        last_customer, counts, ends = np.zeros((3, self._extensions), np.uint32)
+        seen, lanes = pooled(self._extensions + 1, np.uint32), np.zeros(kernels.LANES, np.uint64)
+        return Scratch(last_customer, counts, ends, seen, lanes)
 
     def _count(self, block: _Block, first: int) -> _Outcome:
         """Count the extensions of some of a block's sequences, from this one on."""
         size, least_count = block.sequences.size + 1, self.tally.least_count
         grows = size != self._goal.max_size
         rows = pooled((BLOCK_ROWS + self._extensions + 1, 4), np.int64)
-        limits = least_count(size), grows, EFFORT
+        limits = least_count(size), grows or size == 1 or self._events.has_gap, EFFORT
         stop, used = kernels.count_extensions(
             self._events, block.matches, first, *limits, self._scratch(), rows
         )

@@ -12,17 +12,24 @@ import numpy as np
 from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
 
 PARENT, EXTENSION, COUNT, ENDS = range(4)
+COMMON_ITEMS = 64  # have a bit each
+LANES = 8  # words of 8 counters, a byte each, for those bits
+_LOW_BITS, _BYTE = np.uint64(0x0101010101010101), 255
 
 
 class Events(NamedTuple):
-    """Each array has a place for every line. One more line stands before all events."""
+    """By line. The place after the last is for an end that lies before all events."""
 
     codes: Array
     customers: Array  # from 1
     next_event: Array  # the first line after the line's event
     reach: Array  # the first line that is too late for a next step, or another customer's
-    lasts: Array  # of the lines after which a customer never buys the item again, the extensions
-    lasts_before: Array  # how many such lines come before this one
+    # What follows where there is no gap. Of the common items that is a word of bits. The others are
+    # the `lasts`: the extensions of the lines after which a customer never has the item again.
+    lasts: Array
+    lasts_before: Array  # how many of those come before this line
+    common_later: Array
+    common: Array  # not by line, but by bit: the item's extension
     has_gap: bool
 
 
@@ -40,45 +47,51 @@ class Scratch(NamedTuple):
     counts: Array
     ends: Array  # how many, or where the next one goes
     seen: Array  # not by extension, but a list of them
+    lanes: Array
 
 
 @kernel
-def lay_out(
-    customers: Array, ticks: Array, codes: Array, gap: int, events: Events, scratch: Scratch
-) -> int:
-    """From sorted lines, and give how many differ. `ticks` is moved up with them."""
-    lines = number = 0
+def without_repeats(customers: Array, ticks: Array, codes: Array, scratch: Scratch) -> int:
+    """Move up the sorted lines that differ, and count them. Each code's customers are counted too.
+
+    Customers are numbered anew, from 1.
+    """
+    lines = number = before = 0
     for line in range(len(codes)):
-        is_same_customer = line > 0 and customers[line] == customers[line - 1]
-        if is_same_customer and ticks[line] == ticks[lines - 1] and codes[line] == codes[line - 1]:
-            continue
-        number += int(not is_same_customer)
-        events.customers[lines], events.codes[lines], ticks[lines] = (
-            number,
-            codes[line],
-            ticks[line],
-        )
-        lines += 1
-    next_event = reach = lines
+        is_new, code = line == 0 or signed(customers[line]) != before, codes[line]
+        number, before = number + int(is_new), signed(customers[line])
+        if is_new or ticks[line] != ticks[lines - 1] or code != codes[lines - 1]:
+            customers[lines], ticks[lines], codes[lines] = number, ticks[line], code
+            scratch.counts[code] += scratch.last_customer[code] != number
+            scratch.last_customer[code] = number
+            lines += 1
+    return lines
+
+
+@kernel
+def lay_out(ticks: Array, gap: int, bits: Array, events: Events, scratch: Scratch) -> None:
+    """Fill in all but the codes and the customers. `bits` has each common code's, and else 0."""
+    next_event = reach = lines = len(ticks)
+    later = so_far = np.uint64(0)
     for line in range(lines - 1, -1, -1):
-        if line + 1 == lines or events.customers[line + 1] != events.customers[line]:
+        code, customer = events.codes[line], events.customers[line]
+        if line + 1 == lines or events.customers[line + 1] != customer:
             next_event = reach = line + 1
+            later = so_far = np.uint64(0)
         elif ticks[line + 1] != ticks[line]:
-            next_event = line + 1
+            next_event, later = line + 1, so_far
         while events.has_gap and ticks[reach - 1] > ticks[line] + gap:
             reach -= 1
         events.next_event[line], events.reach[line] = next_event, reach
-        code = events.codes[line]
-        events.lasts_before[line] = scratch.last_customer[code] != events.customers[line]
-        scratch.last_customer[code] = events.customers[line]
-    scratch.last_customer[:] = 0
+        events.common_later[line], so_far = later, so_far | bits[code]
+        events.lasts_before[line] = (scratch.last_customer[code] != customer) & (bits[code] == 0)
+        scratch.last_customer[code] = customer
     lasts = 0
     for line in range(lines):
         is_last = signed(events.lasts_before[line])
         events.lasts[lasts], events.lasts_before[line] = 2 * events.codes[line], lasts
         lasts += is_last
     events.next_event[lines], events.reach[lines], events.lasts_before[lines] = 0, lines, lasts
-    return lines
 
 
 @kernel
@@ -87,21 +100,22 @@ def count_extensions(
     matches: Matches,
     first: int,
     min_count: int,
-    counts_ends: bool,
+    by_lines: bool,
     effort: int,
     scratch: Scratch,
     found: Array,
 ) -> tuple[int, int]:
     """List the frequent extensions of the sequences from `first` on, until room or effort ends.
 
-    Gives the sequence to go on with, and the number of rows in `found`.
+    Gives the sequence to go on with, and the number of rows in `found`. Only `by_lines` heeds a
+    gap, and counts the ends.
     """
     sequence, rows = first, 0
     while sequence + 1 < len(matches.starts) and effort > 0:
         if rows + len(scratch.seen) > len(found):
             break
         ends = matches.ends[matches.starts[sequence] : matches.starts[sequence + 1]]
-        if counts_ends or events.has_gap:
+        if by_lines:
             seen, lines = _count_by_lines(events, ends, scratch)
         else:
             seen, lines = _count_by_lasts(events, ends, scratch)
@@ -135,19 +149,32 @@ def _count_by_lines(events: Events, ends: Array, scratch: Scratch) -> tuple[int,
 def _count_by_lasts(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
     """The same with no gap, where an item follows if its last line does. Ends are not counted."""
     seen = lines = read_to = 0
-    for end in ends:
-        next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
-        for line in range(signed(end) + 1, next_event):
-            seen = _count_line(events, np.uint64(line), 1, scratch, seen)
-        if reach > read_to:
-            later = events.lasts[events.lasts_before[next_event] : events.lasts_before[reach]]
-            for extension in later:
-                count = scratch.counts[extension]
-                scratch.seen[np.uint64(seen)] = extension
-                scratch.counts[extension] = count + 1
-                seen += int(count == 0)
-            lines, read_to = lines + len(later), reach
-    return seen, lines
+    for first in range(0, len(ends), _BYTE):
+        for end in ends[first : first + _BYTE]:
+            next_event, reach = events.next_event[end], events.reach[end]
+            for line in range(signed(end) + 1, signed(next_event)):
+                seen = _count_line(events, np.uint64(line), 1, scratch, seen)
+            if reach > read_to:
+                word = events.common_later[end]
+                for lane in range(LANES):
+                    scratch.lanes[lane] += word >> np.uint64(lane) & _LOW_BITS
+                for at in range(events.lasts_before[next_event], events.lasts_before[reach]):
+                    seen = _add(scratch, events.lasts[np.uint64(at)], 1, seen)
+                    lines += 1
+                read_to = signed(reach)
+        for bit in range(len(events.common)):
+            count = scratch.lanes[bit % LANES] >> np.uint64(bit // LANES * 8) & np.uint64(_BYTE)
+            seen = _add(scratch, events.common[bit], signed(count), seen)
+        scratch.lanes[:] = 0
+    return seen, lines + len(ends)
+
+
+@step
+def _add(scratch: Scratch, extension: np.uint64, customers: int, seen: int) -> int:
+    count = scratch.counts[extension]
+    scratch.seen[np.uint64(seen)] = extension
+    scratch.counts[extension] = count + customers
+    return seen + int((count == 0) & (customers != 0))
 
 
 @step
@@ -158,12 +185,10 @@ def _count_line(
         np.uint64(2 * signed(events.codes[line]) + joins_step),
         events.customers[line],
     )
-    count, is_first = scratch.counts[extension], scratch.last_customer[extension] != customer
-    scratch.seen[np.uint64(seen)] = extension
+    is_first = scratch.last_customer[extension] != customer
     scratch.last_customer[extension] = customer
-    scratch.counts[extension] = count + is_first
     scratch.ends[extension] += is_first | _is_worth_keeping(events, line)
-    return seen + int(count == 0)
+    return _add(scratch, extension, int(is_first), seen)
 
 
 @step
