@@ -1,5 +1,6 @@
 """Runs the manual: `python` blocks, and the `$` lines of `console` blocks, in a page's order."""
 
+import inspect
 import os
 import re
 import subprocess
@@ -23,7 +24,7 @@ WAREHOUSES = ROOT / "docs/warehouses.md"
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "tutorial"))
+        pytest.param(page, marks=[pytest.mark.slow] * (page.stem in ("tutorial", "time")))
         for page in PAGES
         if BLOCK.search(page.read_text()) and page != WAREHOUSES
     ],
@@ -66,7 +67,7 @@ def test_every_public_name_is_documented_and_every_call_is_run():
 
     manual = "".join(page.read_text() for page in PAGES)
     examples = "".join(block for _, block in BLOCK.findall(manual))
-    kinds = (sqlmine.Result, sqlmine.Handle, sqlmine.Related, sqlmine.Profile)
+    kinds = [kind for kind in map(vars(sqlmine).get, sqlmine.__all__) if inspect.isclass(kind)]
     members = {name for kind in kinds for name in vars(kind) if name[0] != "_"}
     assert [name for name in members | set(sqlmine.__all__) if name not in manual] == []
     calls = members | {name for name in sqlmine.__all__ if name.islower()}

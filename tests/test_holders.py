@@ -27,6 +27,7 @@ WAYS = {
 )
 def test_counts_groups_and_sums_are_those_of_brute_force(con, monkeypatch, way, seed, size, wanted):
     monkeypatch.setattr(in_memory, "BLOCK_STEPS", 1)
+    monkeypatch.setattr(in_memory, "BLOCK_LINES", 1)
     con.execute("set default_order = 'desc'")
     rng = np.random.default_rng(seed)
     baskets, codes = 2 * rng.integers(0, size // 5 + 1, size), rng.zipf(1.3, size) % 9 + 1

@@ -55,7 +55,7 @@ def find_sequences(
         "miners/sequences/lines", baskets=customers.relation, dictionary=dictionary
     )
     algorithm = choose_algorithm(work, settings.algorithm, census, goal.max_size)
-    mine = partial(_mine, work, algorithm, lines)
+    mine = partial(_mine, work, algorithm, lines, dictionary)
     try:
         found = mine(goal)
     except TooManyResults as refusal:
@@ -97,8 +97,8 @@ def _by_customer(work: Workspace, events: Lines) -> Lines:
     )
 
 
-def _mine(work: Workspace, algorithm: str, lines: str, goal: Goal) -> Table:
-    found = mine_sequences(work, algorithm, lines, goal)
+def _mine(work: Workspace, algorithm: str, lines: str, dictionary: Table, goal: Goal) -> Table:
+    found = mine_sequences(work, algorithm, lines, dictionary, goal)
     if goal.top_k:
         found, surplus = (
             work.store("pipeline/sequences/commonest", found=found, k=goal.top_k),

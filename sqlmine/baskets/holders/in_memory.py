@@ -18,6 +18,8 @@ from sqlmine.runtime.kernels.vectors import WORDS
 from sqlmine.runtime.threads import map_in_threads
 
 BLOCK_STEPS = 1 << 21  # at least, in what a thread takes at a time
+BLOCK_LINES = 1 << 16  # that are sorted at a time
+_LINES_PER_BUCKET = 8  # at least, in a block, which has a bucket for every item
 _STEPS_PER_ROW = 4  # that is written
 _NO_NUMBERS, _NO_AMOUNTS = np.zeros(0, np.uint32), np.zeros((0, 0))
 
@@ -187,5 +189,9 @@ def _grid(baskets: Array, ranks: Array, items: int) -> tuple[Grid, Array]:
         reading_steps=np.zeros(items + 1, np.int64),
     )
     entry_of_line = pooled(lines, np.uint32)
-    kernels.lay_out(baskets, ranks, grid, np.zeros(span, np.uint32), entry_of_line)
+    blocks = lines // max(BLOCK_LINES, _LINES_PER_BUCKET * items) + 1
+    block_bits = (span // blocks).bit_length()
+    starts = np.zeros(((span >> block_bits) + 1) * (items + 1) + 1, np.int64)
+    lengths = np.zeros(span, np.uint32)
+    kernels.lay_out(baskets, ranks, block_bits, starts, grid, lengths, entry_of_line)
     return grid, entry_of_line

@@ -45,35 +45,42 @@ class Found(NamedTuple):
 
 
 @kernel
-def lay_out(baskets: Array, ranks: Array, grid: Grid, lengths: Array, entry_of_line: Array) -> None:
+def lay_out(
+    baskets: Array,
+    ranks: Array,
+    block_bits: int,
+    starts: Array,
+    grid: Grid,
+    lengths: Array,
+    entry_of_line: Array,
+) -> None:
     """Three counting sorts: by item, by basket, and by item again. The last rank is no item.
 
-    Repeats leave a gap after their basket's entries, which is never read.
+    The first keeps blocks of 2 ** block_bits baskets apart, so that the second stays in the cache.
+    `starts` has room for each block and rank. Repeats leave a gap after their basket's entries.
     """
-    no_item, starts = len(grid.reading_steps) - 1, grid.item_starts
+    no_item, in_order = len(grid.reading_steps) - 1, grid.baskets
     for line in range(len(ranks)):
-        starts[ranks[line] + 2] += 1
+        starts[(signed(baskets[line]) >> block_bits) * (no_item + 1) + ranks[line] + 1] += 1
         grid.basket_starts[baskets[line] + 1] += ranks[line] != no_item
     _accumulate(starts)
     _accumulate(grid.basket_starts)
-    in_order = grid.baskets
     for line in range(len(ranks)):
-        in_order[np.uint64(starts[ranks[line] + 1])] = line
-        starts[ranks[line] + 1] += 1
-    kept = starts[no_item]
-    for line in in_order[kept:]:
-        entry_of_line[line] = len(ranks)
-    for rank in range(no_item):
-        for line in in_order[starts[rank] : starts[rank + 1]]:
-            basket = baskets[line]
-            entry = signed(grid.basket_starts[basket]) + signed(lengths[basket])
-            if lengths[basket] and grid.ranks[np.uint64(entry - 1)] == rank:
-                entry -= 1
-            else:
-                grid.ranks[np.uint64(entry)] = rank
-                grid.reading_steps[rank] += lengths[basket]
-                lengths[basket] += 1
-            entry_of_line[line] = entry
+        bucket = np.uint64((signed(baskets[line]) >> block_bits) * (no_item + 1) + ranks[line])
+        in_order[np.uint64(starts[bucket])] = line
+        starts[bucket] += 1
+    for line in in_order:
+        basket, rank = baskets[line], ranks[line]
+        entry = signed(grid.basket_starts[basket]) + signed(lengths[basket])
+        if rank == no_item:
+            entry = len(ranks)
+        elif lengths[basket] and grid.ranks[np.uint64(entry - 1)] == rank:
+            entry -= 1
+        else:
+            grid.ranks[np.uint64(entry)] = rank
+            grid.reading_steps[rank] += lengths[basket]
+            lengths[basket] += 1
+        entry_of_line[line] = entry
     _list_by_item(grid, lengths)
 
 

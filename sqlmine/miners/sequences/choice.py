@@ -35,9 +35,11 @@ def choose_algorithm(work: Workspace, asked: str, census: Census, max_size: int 
     return "apriori" if work.engine.runs_python or is_small or not fits else "fpgrowth"
 
 
-def mine_sequences(work: Workspace, algorithm: str, lines: str, goal: Goal) -> Table:
+def mine_sequences(
+    work: Workspace, algorithm: str, lines: str, dictionary: Table, goal: Goal
+) -> Table:
     if algorithm == "apriori":
         return levels.mine(work, lines, goal)
     from sqlmine.miners.sequences import growth
 
-    return growth.mine(work, lines, goal)
+    return growth.mine(work, lines, dictionary, goal)

@@ -1,7 +1,7 @@
 """What a miner of sequences is asked for, and what it gives.
 
-Its data is a relation of (customer, tick, code), in which a row may repeat. It gives a table of
-`SCHEMA`, which may also hold sequences that the final threshold leaves out.
+Its data is a relation of (customer, tick, code, rank), in which a row may repeat. It gives a
+table of `SCHEMA`, which may also hold sequences that the final threshold leaves out.
 """
 
 from typing import Any, NamedTuple

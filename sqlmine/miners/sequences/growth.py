@@ -58,9 +58,14 @@ class _Sequences(NamedTuple):
             np.where(joins_step, self.counts_before[parents], self.counts[parents]),
         )
 
-    def to_arrow(self) -> pa.Table:
+    def to_arrow(self, true_codes: Array) -> pa.Table:
+        """With the dictionary's codes, in their order within each step."""
+        placed = np.sort(self.steps.astype(np.int64) << 32 | true_codes[self.codes], axis=1)
         offsets = as_arrow(np.arange(len(self.counts) + 1, dtype=np.int32) * self.size)
-        lists = (pa.ListArray.from_arrays(offsets, as_arrow(some.ravel())) for some in self[:2])
+        lists = (
+            pa.ListArray.from_arrays(offsets, as_arrow(some.ravel()))
+            for some in (placed.astype(np.int32), self.steps)
+        )
         return pa.table([*lists, *map(as_arrow, self[2:])], schema=SCHEMA)
 
 
@@ -74,9 +79,11 @@ class _Outcome(NamedTuple):
     tasks: list[Callable[[], "_Outcome"]]  # the most urgent last
 
 
-def mine(work: Workspace, lines: str, goal: Goal) -> Table:
+def mine(work: Workspace, lines: str, dictionary: Table, goal: Goal) -> Table:
     work.progress.show("Fetching the events")
-    table = work.engine.arrow(work.engine.render("miners/sequences/in_order", lines=lines))
+    sql = work.engine
+    true_codes = numbers(sql.arrow(f"select code from {dictionary} order by rank desc"), "code")
+    table = sql.arrow(sql.render("miners/sequences/in_order", lines=lines, items=dictionary.rows))
     columns = [numbers(table, name) for name in ("customer", "tick", "code")]
     del table
     work.progress.show("Loading prefix growth (the first run compiles it)")
@@ -88,7 +95,7 @@ def mine(work: Workspace, lines: str, goal: Goal) -> Table:
         yield SCHEMA.empty_table()
         for found in search.run():
             work.progress.show("Sequences", f"{search.tally.found:,} so far")
-            yield found.to_arrow()
+            yield found.to_arrow(true_codes)
 
     return work.load("sequences", parts(), int(work.resources.memory * _OUTPUT_SHARE))
 
@@ -128,10 +135,11 @@ class _Search:
         distinct = kernels.without_repeats(*columns, scratch)
         counts = scratch.counts.astype(np.int64)
         singles.rank(counts, 1)
-        is_kept = (counts >= singles.least_count(1))[columns[2][:distinct]]
+        is_frequent = counts >= singles.least_count(1)
+        is_kept = is_frequent[columns[2][:distinct]]
         customers, ticks, codes = (column[:distinct][is_kept] for column in columns)
-        common = np.argsort(-counts[: self._extensions // 2])[: kernels.COMMON_ITEMS]
-        bits = np.zeros(len(counts), np.uint64)
+        common = np.flatnonzero(is_frequent)[-kernels.COMMON_ITEMS :]
+        bits = np.full(len(counts), kernels.RARE)
         bits[common] = np.uint64(1) << np.arange(len(common), dtype=np.uint64)
         next_event, reach, lasts, lasts_before = pooled((4, len(codes) + 1), np.uint32)
         events = Events(
@@ -141,17 +149,18 @@ class _Search:
             reach=reach,
             lasts=lasts,
             lasts_before=lasts_before,
-            common_later=pooled(len(codes), np.uint64),
-            common=(2 * common).astype(np.uint32),
+            words=pooled((len(codes), 2), np.uint64),
+            bits=bits,
+            common=common,
             has_gap=self._goal.max_gap is not None,
         )
-        kernels.lay_out(ticks, self._goal.max_gap or 0, bits, events, self._scratch())
+        kernels.lay_out(ticks, self._goal.max_gap or 0, events, self._scratch())
         return events
 
     def _scratch(self) -> Scratch:
         last_customer, counts, ends = np.zeros((3, self._extensions), np.uint32)
-        seen, lanes = pooled(self._extensions + 1, np.uint32), np.zeros(kernels.LANES, np.uint64)
-        return Scratch(last_customer, counts, ends, seen, lanes)
+        seen = pooled(self._extensions + 1, np.uint32)
+        return Scratch(last_customer, counts, ends, seen, np.zeros((2, kernels.LANES), np.uint64))
 
     def _count(self, block: _Block, first: int) -> _Outcome:
         """Count the extensions of some of a block's sequences, from this one on."""

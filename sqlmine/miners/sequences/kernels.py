@@ -1,8 +1,8 @@
 """The loops of prefix growth.
 
-The lines lie in the order of customer, time and code. A sequence's `ends` are the lines, in that
-order, at which a match of it can end. It grows by an `extension`: twice the code of an item, plus 1
-if that joins the last step, and 0 if it starts the next.
+The lines lie in the order of customer, time and code, and the rarest item has the lowest code. A
+sequence's `ends` are the lines, in that order, at which a match of it can end. It grows by an
+`extension`: twice the code of an item, plus 1 if that joins the last step instead of following it.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,9 @@ import numpy as np
 from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
 
 PARENT, EXTENSION, COUNT, ENDS = range(4)
-COMMON_ITEMS = 64  # have a bit each
+LATER, REST = range(2)
+COMMON_ITEMS = 63  # have a bit each in a word, and all others share the last bit
+RARE = np.uint64(1 << 63)
 LANES = 8  # words of 8 counters, a byte each, for those bits
 _LOW_BITS, _BYTE = np.uint64(0x0101010101010101), 255
 
@@ -28,8 +30,9 @@ class Events(NamedTuple):
     # the `lasts`: the extensions of the lines after which a customer never has the item again.
     lasts: Array
     lasts_before: Array  # how many of those come before this line
-    common_later: Array
-    common: Array  # not by line, but by bit: the item's extension
+    words: Array  # two for each line: of the LATER events, and of the REST of its own
+    bits: Array  # not by line, but by code
+    common: Array  # by bit: the item's code
     has_gap: bool
 
 
@@ -47,7 +50,7 @@ class Scratch(NamedTuple):
     counts: Array
     ends: Array  # how many, or where the next one goes
     seen: Array  # not by extension, but a list of them
-    lanes: Array
+    lanes: Array  # for next steps, and for the last step
 
 
 @kernel
@@ -69,28 +72,30 @@ def without_repeats(customers: Array, ticks: Array, codes: Array, scratch: Scrat
 
 
 @kernel
-def lay_out(ticks: Array, gap: int, bits: Array, events: Events, scratch: Scratch) -> None:
-    """Fill in all but the codes and the customers. `bits` has each common code's, and else 0."""
+def lay_out(ticks: Array, gap: int, events: Events, scratch: Scratch) -> None:
+    """Fill in what follows each line."""
     next_event = reach = lines = len(ticks)
-    later = so_far = np.uint64(0)
+    later = in_event = np.uint64(0)
     for line in range(lines - 1, -1, -1):
         code, customer = events.codes[line], events.customers[line]
         if line + 1 == lines or events.customers[line + 1] != customer:
             next_event = reach = line + 1
-            later = so_far = np.uint64(0)
+            later = in_event = np.uint64(0)
         elif ticks[line + 1] != ticks[line]:
-            next_event, later = line + 1, so_far
+            next_event, later, in_event = line + 1, later | in_event, np.uint64(0)
         while events.has_gap and ticks[reach - 1] > ticks[line] + gap:
             reach -= 1
         events.next_event[line], events.reach[line] = next_event, reach
-        events.common_later[line], so_far = later, so_far | bits[code]
-        events.lasts_before[line] = (scratch.last_customer[code] != customer) & (bits[code] == 0)
+        events.words[line, LATER], events.words[line, REST] = later, in_event
+        in_event |= events.bits[code]
+        is_last = scratch.last_customer[code] != customer
+        events.lasts_before[line] = is_last & (events.bits[code] == RARE)
         scratch.last_customer[code] = customer
     lasts = 0
     for line in range(lines):
-        is_last = signed(events.lasts_before[line])
+        is_listed = signed(events.lasts_before[line])
         events.lasts[lasts], events.lasts_before[line] = 2 * events.codes[line], lasts
-        lasts += is_last
+        lasts += is_listed
     events.next_event[lines], events.reach[lines], events.lasts_before[lines] = 0, lines, lasts
 
 
@@ -118,7 +123,7 @@ def count_extensions(
         if by_lines:
             seen, lines = _count_by_lines(events, ends, scratch)
         else:
-            seen, lines = _count_by_lasts(events, ends, scratch)
+            seen, lines = _count_by_bits(events, ends, scratch)
         for extension in scratch.seen[:seen]:
             row = found[rows]
             row[PARENT], row[EXTENSION] = sequence, extension
@@ -146,27 +151,50 @@ def _count_by_lines(events: Events, ends: Array, scratch: Scratch) -> tuple[int,
 
 
 @step
-def _count_by_lasts(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
-    """The same with no gap, where an item follows if its last line does. Ends are not counted."""
+def _count_by_bits(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
+    """The same with no gap, where what follows a customer's first end is all that follows."""
     seen = lines = read_to = 0
-    for first in range(0, len(ends), _BYTE):
-        for end in ends[first : first + _BYTE]:
-            next_event, reach = events.next_event[end], events.reach[end]
-            for line in range(signed(end) + 1, signed(next_event)):
-                seen = _count_line(events, np.uint64(line), 1, scratch, seen)
-            if reach > read_to:
-                word = events.common_later[end]
-                for lane in range(LANES):
-                    scratch.lanes[lane] += word >> np.uint64(lane) & _LOW_BITS
+    in_step = np.uint64(0)  # what can join the last step, for this customer so far
+    for first in range(0, len(ends), _BYTE - 1):
+        for end in ends[first : first + _BYTE - 1]:
+            if end >= read_to:
+                next_event, reach = events.next_event[end], events.reach[end]
+                _add_bits(scratch.lanes[0], events.words[end, LATER])
+                if in_step:
+                    _add_bits(scratch.lanes[1], in_step)
                 for at in range(events.lasts_before[next_event], events.lasts_before[reach]):
                     seen = _add(scratch, events.lasts[np.uint64(at)], 1, seen)
                     lines += 1
-                read_to = signed(reach)
-        for bit in range(len(events.common)):
-            count = scratch.lanes[bit % LANES] >> np.uint64(bit // LANES * 8) & np.uint64(_BYTE)
-            seen = _add(scratch, events.common[bit], signed(count), seen)
-        scratch.lanes[:] = 0
+                read_to, in_step = signed(reach), np.uint64(0)
+            in_step |= events.words[end, REST]
+            if events.words[end, REST] & RARE:
+                for line in range(signed(end) + 1, signed(events.next_event[end])):
+                    if events.bits[events.codes[line]] != RARE:
+                        break
+                    seen = _count_line(events, np.uint64(line), 1, scratch, seen)
+        if first + _BYTE > len(ends):
+            _add_bits(scratch.lanes[1], in_step)
+        seen = _empty_lanes(events, scratch, seen)
     return seen, lines + len(ends)
+
+
+@step
+def _add_bits(lanes: Array, word: np.uint64) -> None:
+    for lane in range(LANES):
+        lanes[lane] += word >> np.uint64(lane) & _LOW_BITS
+
+
+@step
+def _empty_lanes(events: Events, scratch: Scratch, seen: int) -> int:
+    """Into the counts, before a byte can overflow."""
+    for joins_step in range(2):
+        lanes = scratch.lanes[joins_step]
+        for bit in range(len(events.common)):
+            count = lanes[bit % LANES] >> np.uint64(bit // LANES * 8) & np.uint64(_BYTE)
+            extension = np.uint64(2 * signed(events.common[bit]) + joins_step)
+            seen = _add(scratch, extension, signed(count), seen)
+        lanes[:] = 0
+    return seen
 
 
 @step

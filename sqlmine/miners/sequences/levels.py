@@ -31,7 +31,9 @@ def mine(work: Workspace, lines: str, goal: Goal) -> Table:
 class _Levels:
     def __init__(self, work: Workspace, lines: str, goal: Goal) -> None:
         self._work, self._goal, self.tally = work, goal, Tally(goal)
-        self._lines = work.store_select("lines", f"select distinct * from {lines} as lines")
+        self._lines = work.store_select(
+            "lines", f"select distinct customer, tick, code from {lines} as lines"
+        )
         self.sequences: Table | None = None
         self._occurrences: Table | None = None
         self._ends: Table | None = None
