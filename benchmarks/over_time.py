@@ -196,6 +196,7 @@ def trend(_: Path | None) -> None:
 
 
 def more_customers(_: Path | None) -> None:
+    """Each is the first run of a process, since a later one finds its memory ready."""
     heading("Ten times the customers", "Call", "2,469 households", "24,690", "Time", "Memory")
     jobs = {
         "`after`, pairs": ("product_type", 10, {"call": "after", "within": "14d", "max_size": 2}),
@@ -209,7 +210,7 @@ def more_customers(_: Path | None) -> None:
     ratios = []
     for name, (item, count, how) in jobs.items():
         small, large = (
-            measure(_ours, _journey(item, copies), 300, min_count=count * copies, **how)
+            measure(_ours, _journey(item, copies), 300, runs=0, min_count=count * copies, **how)
             for copies in (1, 10)
         )
         if large.digest != (small.digest[0], 10 * small.digest[1]):
