@@ -19,8 +19,8 @@ OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
 REPEATS_ON_SPARK = re.compile(
     "went_through_pandas|serve_a_hold_out|one_shopper|equals_separate_runs|values_are_summed"
     "|as_it_was_mined|until_a_script_replaces|consequents_part|by_an_expression|never_meet"
-    "|beats_chance|table_of_related|on_other_baskets|keep_their_type|spark-apriori]"
-    "|with_the_rest|rest_on_many|columns_and_labels"
+    "|beats_chance|table_of_related|on_other_baskets|keep_their_type|with_the_rest|rest_on_many"
+    "|columns_and_labels|^(?!test_sequences_are).*spark-apriori]"
 )
 
 settings.register_profile(

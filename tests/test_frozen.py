@@ -10,7 +10,7 @@ import oracle
 import pyarrow as pa
 import pytest
 import warehouses
-from helpers import LONG, ROOT, TEXTBOOK, found, rounded, rows, segments_of, summary
+from helpers import EVENTS, LONG, ROOT, TEXTBOOK, found, rounded, rows, segments_of, summary
 from test_features import SHOPS
 from test_script import run
 
@@ -41,6 +41,11 @@ def frozen(request, tmp_path):
 @pytest.fixture(params=["duckdb", "postgres"])
 def frozen_2(request, tmp_path):
     yield from restored(request, tmp_path, 2)
+
+
+@pytest.fixture(params=["duckdb"])
+def frozen_time(request, tmp_path):
+    yield from restored(request, tmp_path, "2_time")
 
 
 def test_a_plain_result(frozen):
@@ -101,6 +106,20 @@ def test_results_of_format_2(frozen_2):
     assert {row["item"] for row in rows(sqlmine.open_related("full", con))} == {0, 1}
     offers = sqlmine.open("plans", con).recommend(pa.table({"age": [500]}))
     assert [row["item"] for row in rows(offers)] == ["plan=paid"]
+
+
+def test_what_follows_and_sequences_of_format_2(frozen_time):
+    con, how = frozen_time.con, {"source": "events", "con": frozen_time.con, **EVENTS}
+    after = sqlmine.open_after("shop", con)
+    for stored, fresh in (
+        (after, sqlmine.after(**how, within=5, min_count=30)),
+        (
+            sqlmine.open_sequences("shop", con),
+            sqlmine.sequences(**how, label="item", max_gap=5, min_count=20),
+        ),
+    ):
+        assert sorted(rounded(stored), key=str) == sorted(rounded(fresh), key=str) != []
+    assert [row["rule"] for row in rows(after.highlights())] == ["formula => food"]
 
 
 def test_results_of_format_2_in_clickhouse(clickhouse):
