@@ -111,7 +111,7 @@ def shards(_: Path | None) -> None:
     for wanted in (1, 4, 16):
         planned = Planner(items, goal.baskets, 1, 0).all(lines.sum(), wanted)
         select = Dialect("duckdb").render(
-            "miners/fpgrowth/shards", pairs=pairs, parts=1, shards=planned
+            "miners/fpgrowth/shards", pairs=pairs, parts=1, shards=planned, apart_from=None
         )
         sizes = con.sql(f"select sum(len(ranks)), first_rank from ({select}) group by 2").fetchall()
         largest, first = max(sizes)

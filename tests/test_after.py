@@ -123,6 +123,7 @@ def test_the_command_leads_with_the_planted_follow_up(cli, tmp_path):
     assert done.stdout.splitlines()[2].split()[:3] == ["charcoal", "=>", "sausages"]
     assert 'Inferred --customer "customer_id" --time "day"' in done.stderr
     assert "--replace" in cli("after", orders, *how, "--name", "shop", status=1).stderr
+    assert "--after" in cli("drop", "shop", "--db", db, status=1).stderr
     cli("drop", "shop", "--after", "--db", db)
     assert (
         "top_customer_share"
@@ -138,6 +139,14 @@ def test_an_empty_feed_replaces_nothing(con, call):
     assert con.sql(f"select count(*) from shop_{call.__name__}").fetchall() == [(stored,)] != [(0,)]
 
 
-def test_a_window_that_no_event_has_is_named():
-    with pytest.warns(sqlmine.SqlmineWarning, match="Shorten within"):
-        assert not len(sqlmine.after(new_parents(), **EVENTS, within=500))
+@pytest.mark.parametrize(
+    ("how", "said"),
+    [
+        ({"within": 500}, "Shorten within"),
+        ({"within": 0.5}, "Pass a longer within"),
+        ({"where": "who < 0"}, "no line with a customer"),
+    ],
+)
+def test_an_empty_result_names_its_cause(how, said):
+    with pytest.warns(sqlmine.SqlmineWarning, match=said):
+        assert not len(sqlmine.after(new_parents(), **EVENTS, **how))

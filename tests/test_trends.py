@@ -105,3 +105,15 @@ def test_a_change_too_sure_for_a_double_has_a_p_value_of_0():
     lines = as_lines(together + apart, shop=[1] * 6000 + [2] * 9000)
     result = sqlmine.mine(lines, **LONG, by="shop")
     assert [row["affinity_p_value"] for row in rows(result.compare(1, source=lines))] == [0, 0]
+
+
+@pytest.mark.parametrize("days", [["9", "10", "11"], ["13-12-2025", "01-01-2026", "02-01-2026"]])
+def test_segments_that_are_text_come_in_the_order_of_their_meaning(save, days):
+    path = save(
+        "basket,item,day\n"
+        + "".join(f"{n},{item},{day}\n" for n, day in enumerate(days) for item in "ab")
+    )
+    trend = sqlmine.mine(path, **LONG).evaluate(path, by="day")
+    assert [row["day"] for row in rows(trend.top(3))] == list(trend.plot().data[0].x) == days
+    with pytest.raises(sqlmine.SqlmineError, match="no rule to draw"):
+        trend.plot(where="false")

@@ -26,5 +26,5 @@ select
     {{ cast('trend.' ~ measure | identifier, 'double') }} as measure
 from {{ trend }} as trend
 join chosen on chosen.antecedent = trend.antecedent and chosen.consequent = trend.consequent
-order by line asc{% for name in by %}, by_{{ loop.index }} asc nulls last{% endfor %}
+order by line asc{% for name in order %}, trend.{{ name | identifier }} asc nulls last{% endfor %}
 

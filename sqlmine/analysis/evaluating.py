@@ -13,6 +13,8 @@ from sqlmine.features.constraints import checked_items
 from sqlmine.features.labels import with_ids_for_labels
 from sqlmine.features.segments import counted_segments
 from sqlmine.runtime.messages import message
+from sqlmine.sources.cell_types import best_fit
+from sqlmine.sources.source import Rows, Source
 
 _MINED = ["mined_support", "mined_confidence", "mined_lift"]
 
@@ -43,10 +45,11 @@ def evaluate(other: Reread) -> Answer:
         )
     else:
         counts = holders.counts(lines)
+    numbered = ["segment_number"] if is_trend else []
     recounted = sql.subquery(
         "analysis/recounted_rules",
         rules=rules,
-        columns=[*features.by_columns, "antecedent", "consequent", "rule", *_MINED],
+        columns=[*features.by_columns, "antecedent", "consequent", "rule", *_MINED, *numbered],
         counts=counts,
         counts_are_by_segment=is_trend,
         segments=segments,
@@ -56,14 +59,22 @@ def evaluate(other: Reread) -> Answer:
         "analysis/evaluate/evaluated",
         rules=recounted,
         features=features._replace(sums=(), customer=None),
+        is_trend=is_trend,
     )
-    return Answer(select, ["rule", *features.by] if is_trend else ())
+    return Answer(select, ["rule", *numbered] if is_trend else ())
 
 
 def _segments_of_trend(other: Reread) -> Table:
     work = other.work
     segmented = replace(other.baskets, lines=replace(other.lines, segments=other.own_segments))
-    segments = work.store_copy("segments", counted_segments(work, segmented))
+    counted = work.store_copy("segments", counted_segments(work, segmented))
+    by = other.lines.reading.features.by_columns
+    segments = work.store(
+        "analysis/evaluate/segments_in_order",
+        segments=counted,
+        by=by,
+        spellings=_spellings(other, counted),
+    )
     rules = work.engine.count(other.result.parts.rules)
     if rules * segments.rows > MAX_RESULTS:
         raise TooManyResults(
@@ -76,6 +87,18 @@ def _segments_of_trend(other: Reread) -> Table:
             )
         )
     return segments
+
+
+def _spellings(other: Reread, segments: Table) -> dict[str, str]:
+    """Of the columns of `by` that are numbers or dates written as text, as all in a file are."""
+    work, features = other.work, other.lines.reading.features
+    if not work.engine.reads_files:
+        return {}
+    values = f"(select {', '.join(features.by_columns)} from {segments})"
+    source = Source(work, other.lines.description, Rows(values, True), list(features.by))
+    texts = (column for column in source.columns if column.kind in ("text", "enum"))
+    fits = {column.name: best_fit(source, values, column, None) for column in texts}
+    return {name: fit.spelling for name, fit in fits.items() if fit.misfit is None}
 
 
 def as_rule(antecedent: Items, consequent: Items) -> Settings:

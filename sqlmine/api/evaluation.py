@@ -35,4 +35,4 @@ class Evaluation(AnswerHandle):
             raise UsageError(message('A trend needs segments. Evaluate with `by="week"` or so.'))
         rows = self.top(None, where=where) if where else self
         with self._owner.turn() as engine:
-            return draw_trend(engine, rows._relation, self._by, measure, n)
+            return draw_trend(engine, rows._relation, self._by, self._order or self._by, measure, n)

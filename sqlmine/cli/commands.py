@@ -214,10 +214,13 @@ def sequences(source: str, **arguments: Any) -> None:
     with sqlmine.sequences(source, **arguments) as found:
         tell(with_flags(joined("\n", found.notes)))
         paths = "confidence is not null"
-        if printer.as_table and not printer.order_by and len(found.top(1, where=paths)):
+        if not printer.as_table or printer.order_by:
+            printer.show(found)
+        elif len(found.top(1, where=paths)):
             tell("The commonest of two steps or more:")
             printer.show(found, paths)
-        else:
+        elif len(found):
+            tell("None has two steps: too few customers have their items at two times.")
             printer.show(found)
 
 

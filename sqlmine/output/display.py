@@ -10,7 +10,7 @@ _DETAILS = re.compile(
     r"(antecedent|consequent)_count|consequent|antecedent|size|leverage|conviction|jaccard"
     r"|cosine|kulczynski|imbalance|certainty|zhang|odds_ratio|phi|kappa|chi_squared|improvement"
     r"|p_value|significant|baskets|mined_support"
-    r"|base_rate|top_customer_share"
+    r"|base_rate|top_customer_share|segment_number"
 )
 _NUMBERS = {
     r"min_support": "{:g}",

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sqlmine.engines.base import Engine
+from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -16,10 +17,16 @@ MEASURES = ("confidence", "lift", "support", "count")
 _SHARES = ("confidence", "support")
 
 
-def draw_trend(engine: Engine, trend: str, by: Sequence[str], measure: str, n: int) -> "Figure":
+def draw_trend(
+    engine: Engine, trend: str, by: Sequence[str], order: Sequence[str], measure: str, n: int
+) -> "Figure":
     from plotly.graph_objects import Figure
 
-    points = engine.arrow(engine.render("output/trend", trend=trend, by=by, measure=measure, n=n))
+    points = engine.arrow(
+        engine.render("output/trend", trend=trend, by=by, order=order, measure=measure, n=n)
+    )
+    if not len(points):
+        raise SqlmineError("There is no rule to draw. Check the source and the condition.")
     figure = Figure()
     for number in pc.unique(points["line"]).to_pylist():
         line = points.filter(pc.field("line") == number)

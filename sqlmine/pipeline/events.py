@@ -11,6 +11,8 @@ from sqlmine.pipeline.mining import read_with_features
 from sqlmine.runtime.messages import argument, message
 from sqlmine.sources.lines import Lines
 
+NO_EVENTS = "The source has no line with a customer, a time and an item."
+_A_NUMBER = "a number too. If they stand for dates, as 20260131 does, convert them first"
 _LONGEST = 2**62  # ticks, which can be added to any time without an overflow
 
 
@@ -28,7 +30,7 @@ def read_events(
                 title=clock.title,
                 kind="dates" if clock.has_dates else "numbers",
                 name=argument(span.argument),
-                wanted='a length of time, such as "14d"' if clock.has_dates else "a number too",
+                wanted='a length of time, such as "14d"' if clock.has_dates else _A_NUMBER,
             )
         )
     return lines, settings, span and min(span.amount * clock.ticks_per_unit, Fraction(_LONGEST))

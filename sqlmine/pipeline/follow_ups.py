@@ -13,7 +13,7 @@ from sqlmine.arguments.spans import Span
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.features.follow_ups import all_items, with_follow_ups, with_numbers_for_items
 from sqlmine.features.labels import described
-from sqlmine.pipeline.events import read_events
+from sqlmine.pipeline.events import NO_EVENTS, read_events
 from sqlmine.pipeline.mining import choose
 from sqlmine.pipeline.search import Search, start_search
 from sqlmine.pipeline.summarizing import summarize
@@ -65,7 +65,8 @@ def find_follow_ups(
         picks = find_highlights(later, Contents(mined, mined.runs()))
         return later.store_select("best", by_name(rules=picks, columns=[*columns, *_JUDGED]))
 
-    notes = [*_outcome(search, chosen, rules.rows, bool(within)), *events.notes]
+    notes = _outcome(search, chosen, rules.rows, bool(within)) if items.rows else [NO_EVENTS]
+    notes += events.notes
     needed = [*chosen.tables, Table(lines.relation), items]
     return FollowUps(rules, highlights, needed, features, bool(items.rows), notes)
 
@@ -89,6 +90,11 @@ def _outcome(search: Search, chosen: Selection, rules: int, has_window: bool) ->
         f"{rules:,} rules in at least {least:,} of the {events:,} events with a whole follow-up, "
         f"at confidence {search.settings.min_confidence:g}"
     )
+    later = f"(select * from {search.lines.relation} where item >= {search.lines.apart_from})"
+    if not rules and not search.work.engine.count(later):
+        return [
+            message("No event is followed by another item. Pass a longer `within`, or `repeats`.")
+        ]
     if not rules:
         return [message("{found}. Lower `min_count` or `min_confidence`.", found=found)]
     default = "No threshold was given, so these are the commonest. Set `min_count` for others."

@@ -18,7 +18,7 @@ from sqlmine.errors import TooManyResults
 from sqlmine.features.labels import described
 from sqlmine.miners.sequences.choice import choose_algorithm, mine_sequences
 from sqlmine.miners.sequences.contract import Goal
-from sqlmine.pipeline.events import read_events
+from sqlmine.pipeline.events import NO_EVENTS, read_events
 from sqlmine.runtime.messages import joined, message
 from sqlmine.sources.lines import Lines
 
@@ -63,7 +63,9 @@ def find_sequences(
             raise
         work.progress.show("Looking for a setting that fits")
         trial = mine(goal._replace(top_k=min(goal.max_results + 1, _TRIAL_SEQUENCES)))
-        fits = message("With `min_count={count}` it fits.", count=_lowest_count(work, trial) + 1)
+        count = _lowest_count(work, trial) + 1
+        setting = "`min_count={count}`" if count <= census.baskets else "`top_k`"
+        fits = message(f"With {setting} it fits.", count=count)
         raise TooManyResults(joined(" ", [refusal.args[0], fits])) from None
 
     least = _lowest_count(work, found) if found.rows == goal.top_k else goal.min_count
@@ -83,6 +85,7 @@ def find_sequences(
         f"among {census.items:,} items ({algorithm})"
     )
     notes = [outcome if found.rows else message("{found}. Lower `min_count`.", found=outcome)]
+    notes = notes if census.items else [NO_EVENTS]
     if is_cut:
         default = "No threshold was given, so these are the commonest. Set `min_count` for others."
         notes.append(message(default))

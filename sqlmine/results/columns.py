@@ -20,7 +20,7 @@ BY_VIEW = {
 }
 OF_PARTNERS = ["item", "rank", "related_item", "count", "confidence", "lift", "leverage"]
 OF_SEQUENCES = ["sequence", "items", "steps", "size", "count", "support", "confidence"]
-_OF_ANSWERS = ["labels", "mined_support", "mined_confidence", "mined_lift"]
+_OF_ANSWERS = ["labels", "mined_support", "mined_confidence", "mined_lift", "segment_number"]
 
 
 def check_names(features: Features) -> None:

@@ -138,7 +138,11 @@ class StoredResult:
         stored = cls._of(engine, name, layout, replace=False)
         if not stored.has(layout.parts[-1]):
             names = ", ".join(stored_names(engine, stored.schema, layout)) or "none"
-            raise SqlmineError(f'There is no result named "{name}". Stored results: {names}.')
+            missing = [f'There is no result named "{name}". Stored results: {names}.']
+            for call, other in (("related", RELATED), ("after", AFTER), ("sequences", SEQUENCES)):
+                if dataclasses.replace(stored, layout=other).has(call):
+                    missing.append(message(f"The name is that of rows from `{call}`."))
+            raise SqlmineError(joined(" ", missing))
         return stored
 
     def table(self, part: str) -> str:

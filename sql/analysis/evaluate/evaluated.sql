@@ -5,5 +5,5 @@ select
     baskets,
     mined_support,
     mined_confidence,
-    mined_lift
+    mined_lift{{ ',\n    segment_number' if is_trend }}
 from {{ rules }} as rules

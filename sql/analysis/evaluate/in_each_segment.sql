@@ -1,5 +1,5 @@
 -- One row per rule and segment of other data.
-select rules.*, segments.segment as segment{% for column in features.by_columns %}, segments.{{ column }} as {{ column }}{% endfor %}
+select rules.*, segments.segment as segment, segment_number{% for column in features.by_columns %}, segments.{{ column }} as {{ column }}{% endfor %}
 
 from {{ rules }} as rules
 cross join {{ segments }} as segments

@@ -5,6 +5,9 @@ from {{ pairs }} as pairs
 {% if not whole %}
 where rank <= {{ items.stop }}
 {% if items.start %}
+{% if apart_from %}
+    and (rank < {{ apart_from }} or rank > {{ items.start }})
+{% endif %}
     and basket in (
         select basket from {{ pairs }} as pairs where rank between {{ items.start + 1 }} and {{ items.stop }}
     )

@@ -9,6 +9,6 @@ shards (first_rank, last_rank) as (
     values {% for items in shards %}({{ items.start + 1 }}, {{ items.stop }}){{ ', ' if not loop.last }}{% endfor %}
 
 )
-select part, first_rank, last_rank, {{ filtered('ranks', 'x <= last_rank') }} as ranks
+select part, first_rank, last_rank, {{ filtered('ranks', 'x <= last_rank' ~ (' and (x < %d or x >= first_rank)' % apart_from if apart_from else '')) }} as ranks
 from baskets
 join shards on {{ length(filtered('ranks', 'x between first_rank and last_rank')) }} > 0

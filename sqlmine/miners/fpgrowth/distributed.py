@@ -48,7 +48,11 @@ def _mine_all(
     shards = planner.all(capacity, at_least=math.ceil(work.resources.threads / parts))
     work.progress.show("FP-Growth", f"{parts * len(shards):,} shards")
     select = work.engine.render(
-        "miners/fpgrowth/shards", pairs=data.pairs, parts=parts, shards=shards
+        "miners/fpgrowth/shards",
+        pairs=data.pairs,
+        parts=parts,
+        shards=shards,
+        apart_from=data.apart_from,
     )
     kernel = partial(_mine_shard, items, goal, work.resources.memory)
     found, reached = work.store_and_aggregate(

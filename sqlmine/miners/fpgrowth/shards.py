@@ -91,12 +91,15 @@ class Planner:
 
     def __init__(self, dictionary: Items, baskets: int, parts: int, memory: int) -> None:
         self._before = np.concatenate(([0], np.cumsum(dictionary.lines)))
+        self._apart_from = dictionary.limits.apart_from or len(self._before)
         self._baskets, self._parts, self._memory = baskets, parts, memory
 
     def expected_lines(self, items: range) -> float:
         """The shard's own lines, and those of commoner items if items were independent."""
         own = self._before[items.stop] - self._before[items.start]
-        others = -self._before[items.start] * np.expm1(-own / self._baskets)
+        others = -self._before[min(items.start, self._apart_from - 1)] * np.expm1(
+            -own / self._baskets
+        )
         return float(own + others) / self._parts
 
     def next(self, start: int, capacity: float) -> range:
@@ -135,7 +138,9 @@ def cut(
 ) -> Iterator[Shard]:
     engine, span, (codes, lines, _) = work.engine, size.span_of_part, dictionary
     capacity = line_capacity(work, span)
-    select = partial(engine.render, "miners/fpgrowth/pairs", pairs=data.pairs)
+    select = partial(
+        engine.render, "miners/fpgrowth/pairs", pairs=data.pairs, apart_from=data.apart_from
+    )
     planner = Planner(dictionary, size.census.baskets, size.parts, work.resources.memory)
     start, actual_over_expected = 0, 1.0
     while start < len(codes):

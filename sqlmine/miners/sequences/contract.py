@@ -22,6 +22,7 @@ SCHEMA = pa.schema(
         "count_before": pa.int64(),  # without the last step; 0 if that is the only one
     }
 )
+_ITEMS_PER_RESULT = 6  # on average, at the limit
 _SIZES = 2**31  # a merit is count * _SIZES - size, so that of two equal counts the shorter wins
 
 
@@ -50,7 +51,7 @@ class Tally:
     def __init__(self, goal: Goal) -> None:
         self.goal, self.found = goal, 0
         self._best = np.empty(0, np.int64)  # with top_k, the k highest merits
-        self._least_merit = 0
+        self._least_merit = self._items = 0
 
     @property
     def room(self) -> int:
@@ -62,10 +63,23 @@ class Tally:
         """What a sequence of that size needs, as far as is known."""
         return max(self.goal.min_count, -(-(self._least_merit + size) // _SIZES))
 
-    def add(self, sequences: int) -> None:
-        self.found += sequences
+    def add(self, sequences: int, size: int) -> None:
+        self.found, self._items = self.found + sequences, self._items + sequences * size
         if self.room < 0:
             raise self.goal.refusal()
+        if self._items > (most := _ITEMS_PER_RESULT * max(self.goal.max_results, MAX_RESULTS)):
+            raise TooManyResults(
+                message("The sequences have over {most:,} items in all. Cap `max_size`.", most=most)
+            )
+
+    def check_parts_of(self, codes: list[int], steps: list[int]) -> None:
+        """With no gap, all parts of a frequent sequence are frequent. They may be too many."""
+        if self.goal.max_gap is None and not self.goal.top_k:
+            ending_with: dict[int, int] = {}  # the distinct parts with one item of each step
+            for code in dict(zip(steps, codes, strict=True)).values():
+                ending_with[code] = sum(ending_with.values()) + 1
+            if sum(ending_with.values()) > self.goal.max_results:
+                raise self.goal.refusal()
 
     def rank(self, counts: NDArray[np.integer[Any]], size: int) -> None:
         """With top_k, take in the counts of some sequences of one size."""

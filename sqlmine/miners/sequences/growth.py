@@ -123,7 +123,9 @@ class _Search:
             tasks = waiting[: -self._threads * _TASKS_PER_THREAD - 1 : -1]
             del waiting[-len(tasks) :]
             for found, further in map_in_threads(lambda task: task(), tasks, self._threads)[::-1]:
-                self.tally.add(len(found.counts))
+                self.tally.add(len(found.counts), found.size)
+                if len(found.counts) and found.size >= int(self._goal.max_results).bit_length():
+                    self.tally.check_parts_of(found.codes[-1].tolist(), found.steps[-1].tolist())
                 self.tally.rank(found.counts, found.size)
                 waiting += further
                 yield found

@@ -70,7 +70,7 @@ class _Levels:
         work, tally = self._work, self.tally
         select = self._select(template, size, tally.least_count(size), limit=tally.room + 1)
         level = work.store_select("level", select)
-        tally.add(level.rows)
+        tally.add(level.rows, size)
         if k := self._goal.top_k:
             best = work.engine.arrow(f"select count from {level} order by count desc limit {k}")
             tally.rank(numbers(best, "count"), size)
