@@ -159,10 +159,10 @@ def test_the_counts_of_other_miners(case, algorithm):
 
 
 def test_a_long_sequence_is_refused_before_its_parts_are_listed(monkeypatch):
-    lines = as_events([(who, at, at % 5) for who in range(3) for at in range(300)])
+    lines = as_events([(who, at, at % 40) for who in range(3) for at in range(60)])
     how = {**EVENTS, "max_size": None, "min_count": 3, "algorithm": "fpgrowth"}
     with pytest.raises(sqlmine.TooManyResults, match=r"50,000,000 sequences.* top_k it fits"):
         sqlmine.sequences(lines, **how)
-    monkeypatch.setattr("sqlmine.miners.sequences.contract._ITEMS_PER_RESULT", 0.01)
+    monkeypatch.setattr("sqlmine.miners.sequences.contract._ITEMS_PER_RESULT", 0.1)
     with pytest.raises(sqlmine.TooManyResults, match="items in all"):
-        sqlmine.sequences(lines, **how, max_gap=2)
+        sqlmine.sequences(lines, **how, max_gap=3)
