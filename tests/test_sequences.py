@@ -158,11 +158,8 @@ def test_the_counts_of_other_miners(case, algorithm):
     assert len(sqlmine.sequences(source, **how, algorithm=algorithm)) == int(case["patterns"])
 
 
-def test_a_long_sequence_is_refused_before_its_parts_are_listed(monkeypatch):
-    lines = as_events([(who, at, at % 40) for who in range(3) for at in range(60)])
-    how = {**EVENTS, "max_size": None, "min_count": 3, "algorithm": "fpgrowth"}
-    with pytest.raises(sqlmine.TooManyResults, match=r"50,000,000 sequences.* top_k it fits"):
-        sqlmine.sequences(lines, **how)
-    monkeypatch.setattr("sqlmine.miners.sequences.contract._ITEMS_PER_RESULT", 0.1)
-    with pytest.raises(sqlmine.TooManyResults, match="items in all"):
-        sqlmine.sequences(lines, **how, max_gap=3)
+def test_sequences_that_are_too_long_in_all_are_refused(monkeypatch, algorithm):
+    monkeypatch.setattr("sqlmine.miners.sequences.contract._ITEMS_PER_RESULT", 0.004)
+    lines = as_events([(who, at, at) for who in range(3) for at in range(17)])
+    with pytest.raises(sqlmine.TooManyResults, match=r"items in all.* top_k it fits"):
+        sqlmine.sequences(lines, **EVENTS, max_size=None, min_count=3, algorithm=algorithm)

@@ -262,7 +262,7 @@ class Result:
         target = check_path(Path(path).expanduser())
         self._owner.check_not_input(target)
         with replacing(target) as draft, self._working(leaves_objects=False) as working:
-            text = page.render(excerpt.fetch(*working), title or self.name)
+            text = page.render(excerpt.fetch(*working, page.MOST_RULES), title or self.name)
             draft.write_text(text, encoding="utf-8")
 
     def plot(self, *segment: object) -> "Charts":
@@ -275,7 +275,9 @@ class Result:
 
         with self._working(leaves_objects=False) as (work, contents):
             number = find_segment(contents, segment) if segment else None
-            return charts.figures(excerpt.fetch(work, contents, number))
+            return charts.figures(
+                excerpt.fetch(work, contents, charts.DOTS, number, with_text=True)
+            )
 
     def to_mlxtend(self) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
         """The itemsets and the rules, as the frames that mlxtend's functions give."""

@@ -1,21 +1,22 @@
--- One row per item of the report's rules. The commonest of each segment has the place 1.
+-- One row per frequent item of a segment. Those with rules come first, and the commonest has the place 1.
 {% from 'output/report/macros.sql' import escaped %}
 select
-    code,
+    items.code as code,
     segment,
     count,
     baskets,
+    coalesce(on_left, 0) as on_left,
+    coalesce(on_right, 0) as on_right,
+    {{ text_from('id', 1, 120) }} as id,
     {{ text_from('name', 1, 120) }} as name,
     {{ escaped('name', 26) }} as tick,
     {{ escaped('name', 90) }} as hover,
-    row_number() over (partition by segment order by count desc, code asc) as place
+    row_number() over (partition by segment order by case when on_left is null then 1 else 0 end asc, count desc, items.code asc) as place
 from (
-    select code, {{ 'label' if features.label else cast('item', 'text') }} as name from {{ items }} as items
-) as names
-join (
-    select distinct segment, code
-    from (select segment, {{ explode(concat('antecedent', 'consequent')) }} as code from {{ rules }}) as members
-) as used using (code)
+    select code, {{ 'segment' if features.by else '1 as segment' }}, {{ cast('item', 'text') }} as id, {{ 'label' if features.label else cast('item', 'text') }} as name
+    from {{ items }} as items
+) as items
 join (
     select {{ element('codes', 1) }} as code, count, baskets from {{ itemsets }} as itemsets where {{ length('codes') }} = 1
-) as singles using (code)
+) as singles on singles.code = items.code
+left join {{ totals }} as totals on totals.code = items.code

@@ -1,5 +1,5 @@
--- One row per frequent pair that the heat map or the network may show. The network takes pairs from
--- the two sides of a rule, and the lower their `link`, the further they are above chance.
+-- One row per pair of items from the two sides of a rule that the heat map or the network may show.
+-- The lower its `link`, the further it is above chance.
 with pairs as (
     select
         one.segment as segment,
@@ -23,13 +23,11 @@ across_sides as (
         from (select {{ explode('antecedent') }} as one, consequent from {{ rules }}) as lefts
     ) as sides
 ),
-links as (
-    select one, other, row_number() over (partition by segment order by deviations desc, one asc, other asc) as link
+linked as (
+    select pairs.*, row_number() over (partition by segment order by deviations desc, pairs.one asc, pairs.other asc) as link
     from pairs
-    join across_sides using (one, other)
-    where deviations >= 3
+    join across_sides on across_sides.one = pairs.one and across_sides.other = pairs.other
 )
-select segment, one, other, count, lift, coalesce(link, {{ links + 1 }}) as link
-from pairs
-left join links using (one, other)
-where link <= {{ links }} or greatest(one_place, other_place) <= {{ heat_items }}
+select segment, one, other, count, lift, case when deviations >= 3 then cast(link as {{ bigint }}) else {{ links + 1 }} end as link
+from linked
+where (link <= {{ links }} and deviations >= 3) or greatest(one_place, other_place) <= {{ heat_items }}

@@ -72,15 +72,6 @@ class Tally:
                 message("The sequences have over {most:,} items in all. Cap `max_size`.", most=most)
             )
 
-    def check_parts_of(self, codes: list[int], steps: list[int]) -> None:
-        """With no gap, all parts of a frequent sequence are frequent. They may be too many."""
-        if self.goal.max_gap is None and not self.goal.top_k:
-            ending_with: dict[int, int] = {}  # the distinct parts with one item of each step
-            for code in dict(zip(steps, codes, strict=True)).values():
-                ending_with[code] = sum(ending_with.values()) + 1
-            if sum(ending_with.values()) > self.goal.max_results:
-                raise self.goal.refusal()
-
     def rank(self, counts: NDArray[np.integer[Any]], size: int) -> None:
         """With top_k, take in the counts of some sequences of one size."""
         if k := self.goal.top_k:

@@ -124,9 +124,6 @@ class _Search:
             del waiting[-len(tasks) :]
             for found, further in map_in_threads(lambda task: task(), tasks, self._threads)[::-1]:
                 self.tally.add(len(found.counts), found.size)
-                if len(found.counts) and found.size >= int(self._goal.max_results).bit_length():
-                    varied = np.count_nonzero(np.diff(found.codes), axis=1).argmax()
-                    self.tally.check_parts_of(*(some[varied].tolist() for some in found[:2]))
                 self.tally.rank(found.counts, found.size)
                 waiting += further
                 yield found

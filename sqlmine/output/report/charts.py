@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from plotly.colors import hex_to_rgb, label_rgb, sample_colorscale
 
 from sqlmine.output.report.excerpt import HEAT_ITEMS, LINKS, Excerpt
 from sqlmine.output.report.layout import positions
@@ -14,10 +15,11 @@ if TYPE_CHECKING:
 
 Chart = dict[str, Any]
 
-_INK, _GRID, _BLUE = "#1f2933", "#e4e7eb", "#2166ac"
-_RISING = [[0, "#b7d4ea"], [0.35, "#4393c3"], [0.7, "#7b3294"], [1, "#e8590c"]]
-_AROUND_CHANCE = [[0, "#b35806"], [0.5, "#f1f1f1"], [1, _BLUE]]
-_LIFTS = np.array([0.1, 0.25, 0.5, 0.8, 1, 1.25, 1.5, 2, 3, 5, 10, 20, 50, 100, 300, 1000, 10_000])
+DOTS = 3000  # in the scatter
+
+_INK, _GRID = "#1f2933", "#e4e7eb"
+# One scale for every chart of every result. Colour follows the logarithm of lift, within these.
+_LIFT_COLOURS = {0.25: "#b35806", 1: "#cfd4da", 2: "#7fb2d9", 5: "#2166ac", 20: "#3f007d"}
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -35,11 +37,10 @@ def figures(excerpt: Excerpt) -> Charts:
     from plotly.graph_objects import Figure
 
     largest = excerpt.of_segment(next(iter(excerpt.segments()), 1))
-    return Charts(*map(Figure, (scatter(excerpt), network(largest), heat_map(largest))))
+    return Charts(*map(Figure, (scatter(excerpt.rules), network(largest), heat_map(largest))))
 
 
-def scatter(excerpt: Excerpt) -> Chart:
-    rules = excerpt.rules
+def scatter(rules: pa.Table) -> Chart:
     lifts = rules["lift"].to_numpy()
     points = {
         "type": "scatter",
@@ -51,20 +52,18 @@ def scatter(excerpt: Excerpt) -> Chart:
         "hovertemplate": "%{text}<br>support %{x:.2%}, confidence %{y:.0%}, "
         "lift %{customdata:.2f}<extra></extra>",
         "marker": {
-            "size": 8 if len(rules) < 500 else 6,
-            "opacity": 0.8,
+            "size": 7,
+            "opacity": 0.85,
             "color": _rounded(np.log(lifts)),
-            "colorscale": _RISING,
-            "colorbar": _lift_bar(lifts),
+            "coloraxis": "coloraxis",
         },
-        "unselected": {"marker": {"opacity": 0.06}},
     }
-    axis = {"gridcolor": _GRID, "zeroline": False, "automargin": True}
+    axis = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "fixedrange": True}
     return _chart(
         [points],
         xaxis={
             **axis,
-            "title": {"text": "Support"},
+            "title": {"text": "Share of all baskets (support)"},
             "type": "log",
             "tickformat": ".3~%",
             "dtick": "D2",
@@ -81,20 +80,17 @@ def network(excerpt: Excerpt) -> Chart:
     codes, ends = np.unique(_ends(links), return_inverse=True)
     items = excerpt.items.take(pc.index_in(pa.array(codes), excerpt.items["code"]))
     points, ends = positions(len(codes), ends.reshape(2, -1)), ends.reshape(2, -1)
-    strength = np.log(links["lift"].to_numpy())
-    widths = np.ceil(4 * strength / strength.max())
-    gaps = np.full((1, len(links), 2), None)
-    paths = np.concatenate([points[ends].round(4), gaps]).transpose(2, 1, 0)
     edges = [
         {
             "type": "scatter",
             "mode": "lines",
-            "x": paths[0, widths == width].ravel().tolist(),
-            "y": paths[1, widths == width].ravel().tolist(),
-            "line": {"width": width, "color": "#b8c4ce"},
+            "x": _rounded(points[pair, 0]),
+            "y": _rounded(points[pair, 1]),
+            "meta": codes[pair].tolist(),
+            "line": {"width": 3, "color": colour},
             "hoverinfo": "skip",
         }
-        for width in np.unique(widths).tolist()
+        for pair, colour in zip(ends.T, _colours(links["lift"].to_numpy()), strict=True)
     ]
     counts = items["count"].to_numpy()
     nodes = {
@@ -111,7 +107,7 @@ def network(excerpt: Excerpt) -> Chart:
         "hovertemplate": "%{hovertext}<br>%{customdata[1]:,} baskets<extra></extra>",
         "marker": {
             "size": _rounded(7 + 13 * np.sqrt(counts / counts.max())),
-            "color": _BLUE,
+            "color": "#52606d",
             "opacity": 1,
         },
     }
@@ -124,10 +120,11 @@ def network(excerpt: Excerpt) -> Chart:
 
 def heat_map(excerpt: Excerpt) -> Chart:
     items = excerpt.items.slice(0, HEAT_ITEMS)
+    items = items.filter(pc.field("on_left") + pc.field("on_right") > 0)
     places = [pc.index_in(excerpt.pairs[end], items["code"]) for end in ("one", "other")]
     pairs = pa.table([*places, excerpt.pairs["lift"]], ["one", "other", "lift"]).drop_null()
     if not len(pairs):
-        return _empty("No pair of the commonest items is frequent.")
+        return _empty("No pair of the commonest items is in a rule.")
     lifts, (one, other) = np.full((len(items), len(items)), np.nan), _ends(pairs)
     lifts[one, other] = lifts[other, one] = pairs["lift"].to_numpy()
     names, codes = np.array(items["hover"].to_pylist(), object), items["code"].to_numpy()
@@ -140,11 +137,7 @@ def heat_map(excerpt: Excerpt) -> Chart:
         ).tolist(),
         "hovertemplate": "%{text}<br>lift %{customdata[2]}<extra></extra>",
         "hoverongaps": False,
-        "colorscale": _AROUND_CHANCE,
-        "zmid": 0,
-        "colorbar": _lift_bar(
-            np.concatenate([pairs["lift"].to_numpy(), 1 / pairs["lift"].to_numpy()])
-        ),
+        "coloraxis": "coloraxis",
         "xgap": 2,
         "ygap": 2,
     }
@@ -170,19 +163,30 @@ def _rounded(values: Any, digits: int = 4) -> Any:
     return np.round(values, digits).tolist()
 
 
-def _lift_bar(lifts: Any) -> Chart:
-    """Colour follows the logarithm of lift, and the bar shows lift itself."""
-    ticks = _LIFTS[(lifts.min(initial=np.inf) <= _LIFTS) & (lifts.max(initial=0) >= _LIFTS)]
-    if len(ticks) < 3 and len(lifts):
-        ticks = np.unique(np.geomspace(lifts.min(), lifts.max(), 3).round(2))
-    ticks = ticks[:: 1 + len(ticks) // 9]
+def _lift_scale() -> Chart:
+    logs = np.log(list(_LIFT_COLOURS))
+    stops = (logs - logs[0]) / (logs[-1] - logs[0])
+    ticks = [f"{lift:g}" for lift in _LIFT_COLOURS]
     return {
-        "title": {"text": "Lift"},
-        "tickvals": np.log(ticks).tolist(),
-        "ticktext": [f"{tick:g}" for tick in ticks],
-        "thickness": 10,
-        "outlinewidth": 0,
+        "cmin": logs[0],
+        "cmax": logs[-1],
+        "colorscale": list(map(list, zip(stops.tolist(), _LIFT_COLOURS.values(), strict=True))),
+        "colorbar": {
+            "title": {"text": "Lift"},
+            "tickvals": logs.tolist(),
+            "ticktext": [*ticks[:-1], f"{ticks[-1]}+"],
+            "thickness": 10,
+            "outlinewidth": 0,
+        },
     }
+
+
+def _colours(lifts: Any) -> list[str]:
+    """For lines, which Plotly does not colour by a scale."""
+    scale = _lift_scale()
+    places = np.interp(np.log(lifts), [scale["cmin"], scale["cmax"]], [0, 1])
+    stops = [[stop, label_rgb(hex_to_rgb(colour))] for stop, colour in scale["colorscale"]]
+    return list(sample_colorscale(stops, places.tolist()))
 
 
 def _empty(reason: str) -> Chart:
@@ -198,5 +202,7 @@ def _chart(traces: list[Chart], **layout: object) -> Chart:
         "plot_bgcolor": "white",
         "showlegend": False,
         "hovermode": "closest",
+        "dragmode": False,
+        "coloraxis": _lift_scale(),
     }
     return {"data": traces, "layout": shared | layout}

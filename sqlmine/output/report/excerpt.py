@@ -10,70 +10,87 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results.contents import Contents
 
-RULES = 3000
 HIGHLIGHTS = 8
 LINKS = 24
 HEAT_ITEMS = 16
+_LISTS_PER_ITEM = 4  # of its best rules: for either side, by two measures
 
 
 class Excerpt(NamedTuple):
     result: Contents
-    all_rules: int
-    significant: bool  # whether the highlights are
-    rules: pa.Table  # those with the most baskets above chance first
+    rules_by_segment: dict[int, int]  # in the whole result
+    highlights: pa.Table
+    rules: pa.Table  # in the order in which they would best be kept
     items: pa.Table
     pairs: pa.Table
 
+    @property
+    def all_rules(self) -> int:
+        return sum(self.rules_by_segment.values())
+
     def segments(self) -> list[int]:
-        """Those that have rules here, the largest first."""
-        present = set(pc.unique(self.rules["segment"]).to_pylist())
+        """Those that have rules, the largest first."""
         runs = sorted(self.result.runs, key=lambda run: -run["baskets"])
-        return [number for run in runs if (number := run.get("segment", 1)) in present]
+        numbers = (run.get("segment", 1) for run in runs)
+        return [number for number in numbers if self.rules_by_segment.get(number)]
 
     def of_segment(self, number: int) -> "Excerpt":
         tables = (self.rules, self.items, self.pairs)
         return Excerpt(*self[:3], *(t.filter(pc.field("segment") == number) for t in tables))
 
 
-def fetch(work: Workspace, result: Contents, segment: int | None = None) -> Excerpt:
+def fetch(
+    work: Workspace, result: Contents, n: int, segment: int | None = None, with_text: bool = False
+) -> Excerpt:
+    """All rules if they are at most n, and else the best n, shared out among the items."""
     if not result.summary["rules"]:
         raise SqlmineError("This result has only itemsets. Make rules with derive_rules first.")
-    engine, itemsets, features = work.engine, result.parts.itemsets, result.features
-    all_rules = result.parts.rules
+    engine, all_rules = work.engine, result.parts.rules
+    shared = {"itemsets": result.tables.counted_itemsets, "features": result.features}
     if segment:
         all_rules = f"(select * from {all_rules} as rules where segment = {segment})"
+    counts = work.rows("output/report/segments", rules=all_rules, **shared)
+    by_segment = {row["segment"]: row["rules"] for row in counts}
     highlights = work.store(
-        "output/report/highlights", picks=highlights_of(work, result), segment=segment, n=HIGHLIGHTS
+        "output/report/highlights",
+        picks=highlights_of(work, result),
+        segment=segment,
+        n=HIGHLIGHTS,
+        **shared,
     )
-    significant = engine.count(f"(select * from {highlights} where significant)") > 0
-    best = work.store("analysis/by_leverage", rules=all_rules, n=RULES)
+    members = work.store("output/report/members", rules=all_rules, **shared)
+    totals, turns = work.store("output/report/totals", members=members), None
+    if sum(by_segment.values()) > n:
+        turns = work.store(
+            "output/report/turns",
+            members=members,
+            highlights=highlights,
+            turns=max(n // (_LISTS_PER_ITEM * totals.rows), 1),
+            n=n,
+        )
     rules = work.store(
-        "output/report/rules",
-        best=best,
-        highlights=highlights,
-        itemsets=itemsets,
-        features=features,
+        "output/report/rules", rules=all_rules, turns=turns, n=n, with_text=with_text, **shared
     )
     items = work.store(
         "output/report/items",
-        rules=rules,
         items=result.parts.items,
-        itemsets=itemsets,
-        features=features,
+        itemsets=result.parts.itemsets,
+        totals=totals,
+        features=result.features,
     )
     pairs = engine.render(
         "output/report/pairs",
         rules=rules,
         items=items,
-        itemsets=itemsets,
         links=LINKS,
         heat_items=HEAT_ITEMS,
+        **shared,
     )
     return Excerpt(
         result,
-        engine.count(all_rules) if best.rows == RULES else best.rows,
-        significant,
-        engine.arrow(f"select * from {rules} order by extra desc, confidence desc, hover asc"),
+        by_segment,
+        engine.arrow(f"select * from {highlights} order by highlight asc"),
+        engine.arrow(f"select * from {rules} order by turn asc, extra desc, confidence desc"),
         engine.arrow(f"select * from {items} order by segment asc, place asc"),
         engine.arrow(f"{pairs}\norder by link asc, one asc, other asc"),
     )

@@ -1,0 +1,4 @@
+-- One row per item that has rules, with how many have it on each side.
+select code, cast(count(*) - sum(is_right) as {{ bigint }}) as on_left, cast(sum(is_right) as {{ bigint }}) as on_right
+from {{ members }}
+group by code
