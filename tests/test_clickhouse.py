@@ -181,5 +181,5 @@ def test_returns_are_noticed_in_a_table_and_a_replace_shows_new_columns(clickhou
     result = sqlmine.mine("sold", clickhouse.con, **LONG, min_count=2, name="shop")
     assert "have a negative quantity" in result.describe()
     assert "quantity" not in result.rules.columns
-    sqlmine.mine("sold", clickhouse.con, **LONG, by="quantity", name="shop", replace=True)
+    sqlmine.mine("sold", clickhouse.con, by="quantity", min_count=1, name="shop", replace=True)
     assert "quantity" in result.rules.columns

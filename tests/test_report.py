@@ -8,6 +8,7 @@ import re
 import pyarrow as pa
 import pytest
 from helpers import LONG, ROOT, TEXTBOOK, as_lines, rows
+from playwright.sync_api import expect
 from test_features import shop_lines
 
 import sqlmine
@@ -138,7 +139,7 @@ def test_the_state_is_the_address(show, shop):
     page.reload()
     assert (listed(page), page.input_value("#count")) == (1, "40")
     page.go_back()
-    page.wait_for_function("!document.getElementById('count').value")
+    expect(page.locator("#count")).to_have_value("")
     assert listed(page) > 1
     page.go_back()
     page.wait_for_selector("#left-picked button", state="detached")
@@ -287,10 +288,9 @@ def test_on_a_phone_a_rule_fits_and_a_swipe_over_a_chart_scrolls(show, shop):
         for kind, down in (("touchStart", 0), ("touchMove", 60), ("touchMove", 160)):
             point = {"x": 200, "y": y + down}
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        page.wait_for_function(f"scrollY < {before} - 80")
-        page.wait_for_timeout(200)  # a finger that rests ends the swipe without a fling
+        page.wait_for_timeout(500)  # a finger that rests ends the swipe without a fling
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        assert listed(page) == len(shop.rules)
+        assert (page.evaluate("scrollY") < before - 80, listed(page)) == (True, len(shop.rules))
 
 
 def test_with_no_scripts_there_are_highlights_a_table_and_plain_notes(show, save):
