@@ -35,7 +35,6 @@ PLANTED = {
 FOLLOW_UP, FOLLOW_UP_DAYS = ("charcoal", "sausages"), 10
 STORES = ["Central", "Harbour", "Hillside", "Airport", "Old Town"]
 _CHUNK_BASKETS = 500_000
-_ORDERS_PER_CUSTOMER = 10
 _TAKEN = 0.85  # the chance that a shopper takes each product of a pattern
 
 
@@ -59,9 +58,12 @@ def catalogue(products: int, rng: np.random.Generator) -> pa.Table:
 
 
 def order_lines(
-    baskets: int, products: int = 64, mean_size: float = 4, seed: int = 0
+    baskets: int, products: int = 64, mean_size: float = 4, seed: int = 0, customers: int = 0
 ) -> Iterator[pa.Table]:
-    """Chunks of (order_id, store, day, product_id, product, category, price, customer_id)."""
+    """Chunks of (order_id, store, day, product_id, product, category, price), by order.
+
+    With so many customers, there is a customer_id too, and the rest stays the same.
+    """
     rng, of_customers = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     shop = catalogue(products, rng)
     position = {name: at for at, name in enumerate(shop["product"][:64].to_pylist())}
@@ -85,11 +87,13 @@ def order_lines(
             "store": pa.array(STORES).take(stores[order]),
             "day": days[order],
         }
-        customers = of_customers.integers(1, baskets // _ORDERS_PER_CUSTOMER + 2, count, np.int32)
-        earlier, later = (order[product == position[name]] for name in FOLLOW_UP)
-        _plant_follow_ups(customers, days, earlier, later, of_customers)
         columns |= {name: shop[name].take(product) for name in shop.column_names}
-        yield pa.table(columns | {"customer_id": customers[order]})
+        if customers:
+            owners = of_customers.integers(1, customers + 1, count, np.int32)
+            earlier, later = (order[product == position[name]] for name in FOLLOW_UP)
+            _plant_follow_ups(owners, days, earlier, later, of_customers)
+            columns["customer_id"] = owners[order]
+        yield pa.table(columns)
 
 
 def _plant_follow_ups(
@@ -114,6 +118,7 @@ def main() -> None:
     parser.add_argument("--products", type=int, default=64)
     parser.add_argument("--mean-size", type=float, default=4)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--customers", type=int, default=0, help="adds the column customer_id")
     arguments = vars(parser.parse_args())
     path = arguments.pop("path")
     chunks = order_lines(**arguments)

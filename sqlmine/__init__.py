@@ -12,7 +12,7 @@ from sqlmine.api.scripts import to_sql
 from sqlmine.api.sequences import Sequences, open_sequences, sequences
 from sqlmine.errors import SqlmineError, SqlmineWarning, TooManyResults, UsageError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "After",

@@ -5,7 +5,7 @@ import random
 import oracle_of_time
 import pytest
 import strategies
-from helpers import EVENTS, ROOT, rows
+from helpers import EVENTS, ROOT, catalog, rows
 from hypothesis import strategies as st
 from strategies import as_events
 from test_oracle import way  # noqa: F401
@@ -117,7 +117,7 @@ def test_a_temporary_result_has_the_same_highlights_and_the_columns_of_rules(con
 
 
 def test_the_command_leads_with_the_planted_follow_up(cli, tmp_path):
-    orders, db = ROOT / "datasets/synthetic_orders.csv", tmp_path / "shop.duckdb"
+    orders, db = ROOT / "datasets/synthetic_customers.csv", tmp_path / "shop.duckdb"
     how = ["--item", "product_id", "--label", "product", "--within", "14d", "--db", db]
     done = cli("after", orders, *how, "--name", "shop")
     assert done.stdout.splitlines()[2].split()[:3] == ["charcoal", "=>", "sausages"]
@@ -150,3 +150,20 @@ def test_an_empty_feed_replaces_nothing(con, call):
 def test_an_empty_result_names_its_cause(how, said):
     with pytest.warns(sqlmine.SqlmineWarning, match=said):
         assert not len(sqlmine.after(new_parents(), **EVENTS, **how))
+
+
+@pytest.mark.parametrize("call", [sqlmine.after, sqlmine.sequences])
+def test_ctrl_c_at_any_statement_leaves_no_scratch(con, call, algorithm, monkeypatch):
+    events, before, sent = new_parents().slice(0, 300), catalog(con), []
+
+    def interrupt(_, sql):
+        sent.append(sql)
+        if len(sent) == last:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(sqlmine.engines.base.log, "debug", interrupt)
+    for last in (4, 9, 14):
+        sent.clear()
+        with pytest.raises(KeyboardInterrupt):
+            call(events, con, **EVENTS, algorithm=algorithm, name="shop")
+        assert catalog(con) == before, last

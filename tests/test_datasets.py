@@ -1,15 +1,18 @@
 import duckdb
 import pyarrow as pa
 import pyarrow.csv
+import pytest
 from helpers import ROOT, rows
 
 import sqlmine
 from datasets.generate import PLANTED, order_lines
 
 
-def test_the_sample_is_what_the_generator_makes():
-    sample = pyarrow.csv.read_csv(ROOT / "datasets/synthetic_orders.csv")
-    assert sample.to_pylist() == pa.concat_tables(order_lines(1500)).to_pylist()
+@pytest.mark.parametrize(("name", "customers"), [("orders", 0), ("customers", 151)])
+def test_the_samples_are_what_the_generator_makes(name, customers):
+    sample = pyarrow.csv.read_csv(ROOT / f"datasets/synthetic_{name}.csv")
+    made = pa.concat_tables(order_lines(1500, customers=customers))
+    assert sample.to_pylist() == made.to_pylist()
 
 
 def test_the_planted_patterns_have_the_highest_lift():

@@ -48,7 +48,8 @@ def show(browser, tmp_path):
 @pytest.fixture(scope="module")
 def shop():
     columns = {"item": "product_id", "label": "product", "customer": "customer_id"}
-    return sqlmine.mine(**ORDERS, **columns, values="price")
+    orders = ORDERS | {"source": ROOT / "datasets/synthetic_customers.csv"}
+    return sqlmine.mine(**orders, **columns, values="price")
 
 
 def table(page):
@@ -265,7 +266,7 @@ def test_past_the_limit_each_item_has_its_best_rules_and_says_how_many(show, sho
 
 
 def test_a_default_result_fits_whole_and_no_file_passes_its_size(tmp_path, monkeypatch):
-    lines = pa.concat_tables(order_lines(30_000, products=600, mean_size=14))
+    lines = pa.concat_tables(order_lines(30_000, products=600, mean_size=14, customers=3000))
     how = {"basket": "order_id", "item": "product", "customer": "customer_id", "values": "price"}
     result, path = sqlmine.mine(lines, **how), tmp_path / "report.html"
     result.report(path)

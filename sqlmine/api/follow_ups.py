@@ -1,7 +1,7 @@
 """after(): what customers buy next."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Unpack
 
 from sqlmine.api.finding import Finding
@@ -14,10 +14,10 @@ from sqlmine.arguments.spans import SpanArgument, parse_span
 from sqlmine.engines.connections import Connection
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineWarning
-from sqlmine.pipeline.follow_ups import find_follow_ups
+from sqlmine.pipeline.follow_ups import FollowUps, find_follow_ups
 from sqlmine.pipeline.starting import start_run
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import AFTER, view_select
+from sqlmine.results.storage import AFTER, StoredResult, view_select
 
 _MAX_ANTECEDENT = 2  # by default
 
@@ -26,7 +26,17 @@ class After(Finding):
     """A handle on rules whose antecedent is in an event, and whose consequent follows it."""
 
     _LAYOUT = AFTER
-    _find_best: Callable[[Workspace], str]  # gives the SELECT of a temporary result's highlights
+
+    def __init__(
+        self,
+        owner: Owner,
+        rows: StoredResult | str,
+        notes: Sequence[str] = (),
+        temporary: FollowUps | None = None,
+    ) -> None:
+        super().__init__(owner, rows, notes)
+        self._temporary = temporary
+        self._best: str | None = None
 
     def highlights(self, n: int = 20) -> AnswerHandle:
         """The few rules to read first: they beat chance, and rest on many customers.
@@ -38,11 +48,21 @@ class After(Finding):
         """
         check_count("n", n)
         with self._owner.working() as work:
-            stored = self._stored_as
-            best = stored.view("after_best") if stored else f"({self._find_best(work)})"
+            best = self._all_highlights(work)
             table = work.store_select("answer", f"select * from {best} as best where rank <= {n}")
             owner = self._owner.answer(work.hand_over(table))
         return AnswerHandle(owner, table.name, ["rank"], f"select * from {table} order by rank asc")
+
+    def _all_highlights(self, work: Workspace) -> str:
+        """Those of a temporary result are found when they are first asked for."""
+        if self._stored_as:
+            return self._stored_as.view("after_best")
+        assert self._temporary
+        if not self._best:
+            [self._best] = work.hand_over(self._temporary.find_highlights(work))
+            self._owner.names.append(self._best)
+        tables = {"after_best": self._best}
+        return f"({view_select(work.engine, 'after_best', tables, self._temporary.features)})"
 
 
 def after(
@@ -147,20 +167,12 @@ def after(
             stored.publish({"after_best": best, **tables}, found.features, found.has_items)
         kept = [] if stored else work.hand_over(found.rules, *found.behind_highlights)
         owner = Owner(work.engine, kept, [source, how.where])
-
-    def find_best(later: Workspace) -> str:
-        if "after_best" not in tables:
-            [tables["after_best"]] = later.hand_over(found.find_highlights(later))
-            owner.names.append(tables["after_best"])
-        return view_select(later.engine, "after_best", tables, found.features)
-
     if not found.rules.rows:
         warnings.warn(found.notes[0], SqlmineWarning, stacklevel=2)
+    if stored:
+        return After(owner, stored, found.notes)
     select = view_select(owner.engine, "after", tables, found.features)
-    rules = After(owner, stored or select, found.notes)
-    if not stored:
-        rules._find_best = find_best
-    return rules
+    return After(owner, select, found.notes, found)
 
 
 def open_after(name: str, con: Connection) -> After:
