@@ -143,13 +143,13 @@ def recommend(_: Path | None) -> None:
             model.transform(baskets.where(f"basket < {n}").repartition(2)).toArrow()
             seconds.append(time.perf_counter() - started)
     peer = Timing((seconds[1] - seconds[0]) * 10)
-    heading(f"`recommend`, with {rules:,} rules", "Baskets", "sqlmine", "MLlib, 2,000 times ten")
+    heading(f"`recommend`, with {rules:,} rules", "Baskets", "sqlmine", "MLlib, from 2,000 baskets")
     row("20,000", ours, peer)
     row("1,000,000 in 2GB", large := measure(_million, None, 600, 0, database=database), "")
     print()
     target("Over MLlib's transform", peer.seconds / ours.seconds, at_least=10)
     target(
         "Gigabytes for a million baskets",
-        large.megabytes / 1000 if large.finished else math.inf,
+        large.megabytes * 2**20 / 1e9 if large.finished else math.inf,
         at_most=2.5,
     )

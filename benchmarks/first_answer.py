@@ -29,7 +29,12 @@ def default(_: Path | None) -> None:
     print()
     target("Seconds by product", timings["product_id"].seconds, at_most=2)
 
-    heading("Highlights of half the households, on the others", "Item", "`customer`", "Hold, of 20")
+    heading(
+        "Highlights of half the households, on the others",
+        "Item",
+        "`customer`",
+        "Of 20, those with an adjusted lift above 1.2 there",
+    )
     held = {}
     for item in ("product_id", "product_type"):
         for customer in (None, "household_id"):

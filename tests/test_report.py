@@ -251,9 +251,9 @@ def embedded(path):
 
 
 def test_past_the_limit_each_item_has_its_best_rules_and_says_how_many(show, shop, monkeypatch):
-    monkeypatch.setattr("sqlmine.output.report.page.MOST_RULES", 260)
+    monkeypatch.setattr("sqlmine.output.report.page.MOST_RULES", 400)
     page = show(shop)
-    assert f"260 of the {len(shop.rules):,} rules" in page.inner_text("#extent")
+    assert f"400 of the {len(shop.rules):,} rules" in page.inner_text("#extent")
     for item, number in (("ham", 14), ("milk", 1)):
         page.click("#clear", force=True)
         pick(page, "right", item)
@@ -263,6 +263,12 @@ def test_past_the_limit_each_item_has_its_best_rules_and_says_how_many(show, sho
         page.wait_for_selector("th[aria-sort=descending]:has-text('Confidence')")
         assert table(page)[0][5] == f"{own[0]['confidence']:.0%}"
     assert f"has {listed(page)} of the {len(own)} rules with milk" in page.inner_text("#extent")
+    for measure, column in (("count", 2), ("lift", 6)):
+        page.evaluate(f"location.hash = 'sort=-{measure}'")
+        expect(page.locator("#status")).to_have_text("400 of 400 rules in this file")
+        page.reload()
+        best = rows(shop.rules.top(1, measure))[0][measure]
+        assert float(table(page)[0][column]) == pytest.approx(best, abs=0.01)
 
 
 def test_a_default_result_fits_whole_and_no_file_passes_its_size(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
--- One row per frequent item of a segment. Those with rules come first, and the commonest has the place 1.
+-- One row per frequent item of a segment. Its place is by its count, but first come
+-- those that the result was mined for, and last those with no rule.
 {% from 'output/report/macros.sql' import escaped %}
 select
     items.code as code,
@@ -11,7 +12,7 @@ select
     {{ text_from('name', 1, 120) }} as name,
     {{ escaped('name', 26) }} as tick,
     {{ escaped('name', 90) }} as hover,
-    row_number() over (partition by segment order by case when on_left is null then 1 else 0 end asc, count desc, items.code asc) as place
+    row_number() over (partition by segment order by case when on_left is null then 2 {{ 'when %s then 0 ' % contains(asked | literal, 'items.code') if asked }}else 1 end asc, count desc, items.code asc) as place
 from (
     select code, {{ 'segment' if features.by else '1 as segment' }}, {{ cast('item', 'text') }} as id, {{ 'label' if features.label else cast('item', 'text') }} as name
     from {{ items }} as items

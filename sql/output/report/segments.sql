@@ -1,4 +1,2 @@
 -- One row per segment that has rules, with their number.
-select {{ 'segment' if features.by else '1 as segment' }}, count(*) as rules
-from {{ rules }} as rules
-{{ 'group by segment' if features.by }}
+select segment, count(*) as rules from {{ measured }} group by segment

@@ -63,7 +63,7 @@ def scatter(rules: pa.Table) -> Chart:
         [points],
         xaxis={
             **axis,
-            "title": {"text": "Share of all baskets (support)"},
+            "title": {"text": "Share of the baskets (support)"},
             "type": "log",
             "tickformat": ".3~%",
             "dtick": "D2",

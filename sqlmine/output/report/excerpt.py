@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sqlmine.analysis.asked import asked_codes
 from sqlmine.analysis.highlights import highlights_of
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -49,7 +50,8 @@ def fetch(
     shared = {"itemsets": result.tables.counted_itemsets, "features": result.features}
     if segment:
         all_rules = f"(select * from {all_rules} as rules where segment = {segment})"
-    counts = work.rows("output/report/segments", rules=all_rules, **shared)
+    measured = work.store("output/report/measured", rules=all_rules, **shared)
+    counts = work.rows("output/report/segments", measured=measured)
     by_segment = {row["segment"]: row["rules"] for row in counts}
     highlights = work.store(
         "output/report/highlights",
@@ -58,15 +60,17 @@ def fetch(
         n=HIGHLIGHTS,
         **shared,
     )
-    members = work.store("output/report/members", rules=all_rules, **shared)
+    members = work.store("output/report/members", measured=measured, **shared)
     totals, turns = work.store("output/report/totals", members=members), None
-    if sum(by_segment.values()) > n:
+    if measured.rows > n:
         turns = work.store(
             "output/report/turns",
+            measured=measured,
             members=members,
             highlights=highlights,
             turns=max(n // (_LISTS_PER_ITEM * totals.rows), 1),
             n=n,
+            **shared,
         )
     rules = work.store(
         "output/report/rules", rules=all_rules, turns=turns, n=n, with_text=with_text, **shared
@@ -76,6 +80,7 @@ def fetch(
         items=result.parts.items,
         itemsets=result.parts.itemsets,
         totals=totals,
+        asked=[code for codes in asked_codes(work, result) for code in codes or ()],
         features=result.features,
     )
     pairs = engine.render(

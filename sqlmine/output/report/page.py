@@ -74,7 +74,7 @@ def _charts(excerpt: Excerpt) -> dict[str, Any]:
     largest = excerpt.segments()[:CHARTED_SEGMENTS]
     charted = {number: excerpt.of_segment(number) for number in largest}
     return {
-        "largest": largest[0],
+        "largest": largest,
         "dots": charts.DOTS,
         "scatter": charts.scatter(excerpt.rules.slice(0, 0)),
         "network": {number: charts.network(some) for number, some in charted.items()},

@@ -22,7 +22,10 @@ function drawScatter(chosen, width) {
     customdata: dots.map((rule) => rule.lift),
     marker: { ...style.marker, color: dots.map((rule) => Math.log(rule.lift)) },
   };
-  plot("scatter", [points], data.scatter, width);
+  // Ticks at 1, 2 and 5 would leave a narrow range without any.
+  const isNarrow = Math.max(...points.x) < 5 * Math.min(...points.x);
+  const xaxis = { ...data.scatter.layout.xaxis, ...(isNarrow ? { dtick: undefined } : {}) };
+  plot("scatter", [points], { layout: { ...data.scatter.layout, xaxis } }, width);
   element("dots").textContent = dots.length < chosen.length ? `, of the ${whole(dots.length)} with the most extra baskets` : "";
 }
 
@@ -40,9 +43,9 @@ const KEEPING = {
   },
 };
 
-// These two are of one segment: the chosen one, or else the largest.
+// These two are of one segment: the chosen one, or else the largest that has any chosen rule.
 function drawPairs(state, chosen, width) {
-  const segment = state.segment || data.largest;
+  const segment = state.segment || (data.largest.find((one) => chosen.some((rule) => isIn(one, rule))) ?? data.largest[0]);
   const held = new Set();
   for (const rule of chosen.filter((rule) => isIn(segment, rule))) {
     for (const one of rule.left.items) for (const other of rule.right.items) held.add(pairKey(one.code, other.code));
@@ -64,7 +67,7 @@ function setUpCharts(showTable) {
   function choose(codes) {
     const picked = codes.map((code) => itemsByCode.get(code)).filter(Boolean);
     const segment = data.by && picked.length ? String(picked[0].segment) : "";
-    changeState({ either: [...readState().either, ...picked.map((item) => item.product)], segment });
+    changeState({ either: picked.map((item) => item.product), segment });
     showTable();
   }
 
@@ -74,7 +77,8 @@ function setUpCharts(showTable) {
     element(name).addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
   }
   element("heat").on("plotly_click", ({ points }) => points[0].z === null || choose(points[0].customdata.slice(0, 2)));
-  element("network").on("plotly_click", ({ points }) => choose(points[0].customdata.slice(0, 1)));
+  element("network").on("plotly_click", ({ points: [node] }) =>
+    node.data.selectedpoints.includes(node.pointIndex) && choose(node.customdata.slice(0, 1)));
   element("scatter").on("plotly_selected", (event) => {
     if (!event?.range) return; // a redraw, not a new box
     const box = [...event.range.x, ...event.range.y].map((edge) => Number(edge.toPrecision(5)));

@@ -26,9 +26,9 @@ function describeExtent(state) {
   const where = segment ? ` in ${segment.name}` : "";
   const here = rules.filter((rule) => isIn(state.segment, rule));
   const share = (held, all, what) =>
-    `This file has ${held < all ? `${whole(held)} of the` : "all"} ${counted(all, "rule")}${what}${where}.`;
+    `This file has ${held < all ? `${whole(held)} of the` : all > 1 ? "all" : "the"} ${counted(all, "rule")}${what}${where}.`;
   const parts = [segment?.rules === 0 ? `No rule was found${where}.` : share(here.length, segment?.rules ?? allRules, "")];
-  if (here.length < (segment?.rules ?? allRules)) parts.push("They are each item's best, and those with the most extra baskets.");
+  if (here.length < (segment?.rules ?? allRules)) parts.push("They are each item's best, and the best of all, so a filter may miss others.");
   if (segment) parts.push(`It has ${counted(segment.baskets, "basket")}, of which a rule needs ${whole(segment.least)}.`);
   for (const picker of PICKERS) {
     for (const product of state[picker]) {
@@ -50,7 +50,8 @@ function draw({ isPrinting = false } = {}) {
     // Unless it says the same already, as "0." does on the way to 0.5.
     if (Math.max(element(name).value, 0) !== Number(state[name])) element(name).value = state[name];
   }
-  element("status").textContent = `${whole(chosen.length)} of ${counted(rules.length, "rule")}${filters.length ? ": " : ""}${filters.join(", ")}`;
+  const inFile = rules.length < allRules ? " in this file" : "";
+  element("status").textContent = `${whole(chosen.length)} of ${counted(rules.length, "rule")}${inFile}${filters.length ? ": " : ""}${filters.join(", ")}`;
   element("extent").textContent = describeExtent(state);
   element("copy").textContent = "Copy";
   element("clear").disabled = !filters.length;
@@ -62,12 +63,13 @@ function draw({ isPrinting = false } = {}) {
 
 function showTable() {
   element("rules").scrollIntoView();
+  element("rules").focus({ preventScroll: true });
 }
 
 element("plain").remove();
 document.querySelector("main").hidden = false;
 PICKERS.forEach(setUpPicker);
-setUpHeadings(() => element("rules").getBoundingClientRect().top < 0 && showTable());
+setUpHeadings(() => element("rules").getBoundingClientRect().top < 0 && element("rules").scrollIntoView());
 setUpCharts(showTable);
 draw();
 

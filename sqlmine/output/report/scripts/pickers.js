@@ -73,6 +73,7 @@ function setUpPicker(picker) {
   };
   list.onmousedown = (event) => event.preventDefault(); // the field keeps the focus
   field.onkeydown = (event) => {
+    if (event.key === "Tab" && field.value && !list.hidden && offers.length) pick(offers[active].product);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && list.hidden) open();
     else if (step && offers.length) activate(active + step);
