@@ -53,13 +53,13 @@ def segments(_: Path | None) -> None:
     con, ratios = _journey(), []
     heading(
         "`by` over 300 segments",
-        "Segments, minimum count",
+        "Dealt into segments, minimum count",
         "Itemsets",
         "sqlmine",
         "pyfim loop",
         "Ratio",
     )
-    for by, count in (("household", 10), ("lot", 3)):
+    for dealt, by, count in (("Households", "household", 10), ("Baskets", "lot", 3)):
         ways = (
             partial(_mine, con, "itemsets", by=by, min_count=count, rules=False),
             partial(loop, by, count),
@@ -68,7 +68,7 @@ def segments(_: Path | None) -> None:
         agree("segments", *(Timing(0, digest=n) for n in found))
         ours, peer = (timed(way, 3) for way in ways)
         ratios.append(peer.seconds / ours.seconds)
-        row(f"By {by}, {count}", f"{found[0]:,}", ours, peer, ratios[-1])
+        row(f"{dealt}, {count}", f"{found[0]:,}", ours, peer, ratios[-1])
     print()
     target("Worst case over the loop", min(ratios), at_least=3)
 

@@ -46,7 +46,7 @@ def clickhouse_apriori(folder: Path | None) -> None:
                 f"set enable_progress_bar = false; create table lines as from '{case.table}'"
             )
             ours, duck = (
-                timed_with_digest(partial(mine_lines, some, case.min_count, algorithm="apriori"), 1)
+                timed_with_digest(partial(mine_lines, some, case.min_count, algorithm="apriori"))
                 for some in (client, con)
             )
         agree(str(case), ours, duck)

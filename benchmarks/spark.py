@@ -14,9 +14,6 @@ from benchmarks.interfaces import timed
 from benchmarks.warehouses import mine_lines, timed_with_digest
 from tests import servers
 
-# What release 0.1 sent for the same runs, before any row was fetched.
-_FIRST_STATEMENTS = {"Temporary": 14, "Named": 31}
-
 
 @contextmanager
 def _sessions() -> Iterator[tuple[Any, Any]]:
@@ -65,8 +62,8 @@ def spark_large(_: Path | None) -> None:
 def spark_small(_: Path | None) -> None:
     import sqlmine
 
-    heading("A small run on Spark", "Result", "Statements", "In release 0.1", "Time")
-    log, sent, shares = logging.getLogger("sqlmine.sql"), BufferingHandler(10**6), []
+    heading("A small run on Spark", "Result", "Statements", "Time")
+    log, sent, statements = logging.getLogger("sqlmine.sql"), BufferingHandler(10**6), {}
     log.setLevel(logging.DEBUG)
     log.addHandler(sent)
     lines = "select id % 9 as basket, concat('I', id % 4) as item from range(24)"
@@ -79,11 +76,12 @@ def spark_small(_: Path | None) -> None:
     with _sessions() as (classic, _connect):
         for kind, name in (("Temporary", None), ("Named", "shop")):
             seconds = timed(partial(mine, classic, name), 1)
-            shares.append(len(sent.buffer) / _FIRST_STATEMENTS[kind])
-            row(kind, len(sent.buffer), _FIRST_STATEMENTS[kind], seconds)
+            statements[kind] = len(sent.buffer)
+            row(kind, statements[kind], seconds)
     log.removeHandler(sent)
     print()
-    target("Statements of a temporary result, as a share of those", shares[0], at_most=0.5)
+    target("Statements of a temporary result", statements["Temporary"], at_most=7)
+    target("Statements of a named result", statements["Named"], at_most=15)
 
 
 def shards(_: Path | None) -> None:

@@ -15,12 +15,14 @@ from sqlmine.cli import main
 # ClickHouse and Spark are slow to answer, so only the tests of their core are part of `make test`.
 CORE = ("test_oracle", "test_macros", "test_clickhouse")
 OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
-# These are variants of other tests, and take long on Spark. CI runs them on the other engines.
+# These take long on Spark. CI runs them on the other engines.
 REPEATS_ON_SPARK = re.compile(
     "went_through_pandas|serve_a_hold_out|one_shopper|equals_separate_runs|values_are_summed"
     "|as_it_was_mined|until_a_script_replaces|consequents_part|by_an_expression|never_meet"
     "|beats_chance|table_of_related|on_other_baskets|keep_their_type|with_the_rest|rest_on_many"
-    "|columns_and_labels|^(?!test_sequences_are).*spark-apriori]"
+    "|columns_and_labels|customers_are_those|an_empty_feed|answers_as_it_does|a_printed_label"
+    "|segments_labels_and_values|expected_counts_are|result_with_everything|every_combination"
+    "|edge_cases.spark-apriori|^(?!test_sequences_are).*spark-apriori]"
 )
 
 settings.register_profile(

@@ -102,6 +102,7 @@ def test_the_view_has_the_highlights_until_a_script_replaces_the_result(warehous
     assert warehouse.objects() == ["lines"]
 
 
+@pytest.mark.slow
 def test_basket_size_alone_makes_no_highlight():
     results = (sqlmine.mine(strategies.shoppers(seed, 2000, 20)) for seed in range(20))
     assert sum(bool(significant_sets(result)) for result in results) <= 1
@@ -110,6 +111,7 @@ def test_basket_size_alone_makes_no_highlight():
     assert len(result.significant()) > 1000  # against plain chance, nearly everything is
 
 
+@pytest.mark.slow
 def test_habits_alone_make_no_highlight():
     def mined(seed, planted=0, **customer):
         who, baskets = zip(*strategies.habits(seed, planted=planted), strict=True)

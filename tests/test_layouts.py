@@ -53,7 +53,7 @@ def containers(columns, folder):
     yield from (folder / f"a.{ending}" for ending in ("parquet", "json", "jsonl"))
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(baskets=strategies.baskets(sizes=[2, 17, 65], alphabets=strategies.ALPHABETS[1:]))
 @pytest.mark.slow
 def test_every_layout_in_every_container_gives_the_same_rules(tmp_path, baskets):

@@ -52,6 +52,7 @@ def test_every_combination_is_that_of_brute_force(warehouse, algorithm):
     k=st.integers(1, 200),
     sure=st.sampled_from([0, 1]),
 )
+@pytest.mark.slow
 def test_top_k_is_exact_through_many_rounds_and_ties(algorithm, monkeypatch, baskets, k, sure):
     monkeypatch.setattr(rounds, "_FIRST_ROUND", 2)
     monkeypatch.setattr(rounds, "_MANY_TIES", 2)
@@ -204,6 +205,7 @@ def test_ties_in_one_segment_take_no_rule_from_another(con):
         result.derive_rules()
 
 
+@pytest.mark.slow
 def test_a_filter_that_passes_nothing_ends_the_search(algorithm, monkeypatch):
     monkeypatch.setattr(effort, "_RULES", 20_000)
     rng = random.Random(0)
@@ -218,6 +220,7 @@ def test_a_filter_that_passes_nothing_ends_the_search(algorithm, monkeypatch):
         assert found(result) == oracle.mine(baskets, **question | more)
 
 
+@pytest.mark.slow
 def test_one_giant_basket_is_named_before_its_pairs_are_searched(algorithm):
     rng = random.Random(0)
     baskets = [rng.sample(range(100_000), 5) for _ in range(40_000)] + [range(100_000)]

@@ -141,6 +141,7 @@ def java():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_kernel_runs_in_separate_executors_and_not_in_the_driver(java, tmp_path):
     import pyspark
 
@@ -175,6 +176,7 @@ sqlmine.mine("select 1 as basket, 1 as item", spark, basket="basket", item="item
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_sigterm_drops_the_scratch_tables_of_a_local_connect_server(java, tmp_path):
     command = [sys.executable, "-c", TERMINATED, tmp_path]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=300)
