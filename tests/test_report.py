@@ -4,6 +4,8 @@ import csv
 import json
 import math
 import re
+from collections import defaultdict
+from itertools import product
 
 import pyarrow as pa
 import pytest
@@ -13,6 +15,7 @@ from test_features import shop_lines
 
 import sqlmine
 from datasets.generate import order_lines
+from sqlmine.output.report import excerpt
 
 ORDERS = {"source": ROOT / "datasets/synthetic_orders.csv", "basket": "order_id", "min_count": 8}
 ODD = [
@@ -269,6 +272,25 @@ def test_past_the_limit_each_item_has_its_best_rules_and_says_how_many(show, sho
         page.reload()
         best = rows(shop.rules.top(1, measure))[0][measure]
         assert float(table(page)[0][column]) == pytest.approx(best, abs=0.01)
+
+
+@pytest.mark.parametrize("turns", [1, 3, 5])
+def test_an_excerpt_has_the_best_rules_of_each_item_on_each_side(shop, turns):
+    def best(rules):
+        measures = defaultdict(list)
+        for rule, side, measure in product(
+            rules.to_pylist(), ("antecedent", "consequent"), ("extra", "confidence")
+        ):
+            for code in rule[side]:
+                measures[code, side, measure].append(rule[measure])
+        return {key: sorted(values)[-turns:] for key, values in measures.items()}
+
+    with shop._working(leaves_objects=False) as working:
+        whole = excerpt.fetch(*working, len(shop.rules))
+        with_rules = sum(item["on_left"] + item["on_right"] > 0 for item in whole.items.to_pylist())
+        some = excerpt.fetch(*working, 4 * with_rules * turns)
+    assert len(some.rules) < len(whole.rules)
+    assert best(some.rules) == best(whole.rules)
 
 
 def test_a_default_result_fits_whole_and_no_file_passes_its_size(tmp_path, monkeypatch):

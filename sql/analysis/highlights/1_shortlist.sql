@@ -13,8 +13,8 @@ with possible as (
         and {{ lift() }} > 1 and {{ size }} <= {{ largest_compared }}
 {% endif %}
 {% if not both_directions %}
-        -- Of a pair's two rules, the more confident one.
-        and ({{ size }} > 2 or antecedent_count <= consequent_count)
+        -- Of a pair's two rules, the more confident one. DuckDB would be slow to test an OR inside its join.
+        and case when {{ size }} = 2 then antecedent_count else 0 end <= consequent_count
 {% endif %}
 {% if features.customer %}
         and not {{ is_one_shoppers() }}

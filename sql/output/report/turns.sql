@@ -15,17 +15,21 @@
 select antecedent_id, consequent_id, min(turn) as turn
 from (
     select antecedent_id, consequent_id, 0 as turn from {{ highlights }}
-{% for measure in ('extra', 'confidence') %}
+{% for measure, sides in best_sides.items() %}
+{% for side in ('antecedent', 'consequent') %}
     union all
     select antecedent_id, consequent_id, cast(turn as {{ integer }})
     from (
         select
             antecedent_id,
             consequent_id,
-            row_number() over (partition by code, is_right order by {{ highest_first([measure, 'antecedent_id', 'consequent_id']) }}) as turn
-        from {{ members }}
+            row_number() over (partition by code order by {{ highest_first([measure, 'antecedent_id', 'consequent_id']) }}) as turn
+        from {{ measured }} as rules
+        join {{ sides }} as sides on sides.side_id = rules.{{ side }}_id
+        where is_right = {{ loop.index0 }} and {{ measure }} >= coalesce(lowest, {{ measure }})
     ) as ranked
     where turn <= {{ turns }}
+{% endfor %}
 {% endfor %}
 {{ best('extra', n // 4, 1, 'antecedent_id in %s and consequent_id in %s' % (singles, singles)) }}
 {% for measure in ('count', 'lift') %}

@@ -15,6 +15,7 @@ HIGHLIGHTS = 8
 LINKS = 24
 HEAT_ITEMS = 16
 _LISTS_PER_ITEM = 4  # of its best rules: for either side, by two measures
+_ORDER_KEPT = "turn asc, extra desc, confidence desc, antecedent_id asc, consequent_id asc"
 
 
 class Excerpt(NamedTuple):
@@ -63,17 +64,28 @@ def fetch(
     members = work.store("output/report/members", measured=measured, **shared)
     totals, turns = work.store("output/report/totals", members=members), None
     if measured.rows > n:
+        rounds = max(n // (_LISTS_PER_ITEM * totals.rows), 1)
+        best_sides = {
+            by: work.store("output/report/best_sides", members=members, measure=by, turns=rounds)
+            for by in ("extra", "confidence")
+        }
         turns = work.store(
             "output/report/turns",
             measured=measured,
-            members=members,
+            best_sides=best_sides,
             highlights=highlights,
-            turns=max(n // (_LISTS_PER_ITEM * totals.rows), 1),
+            turns=rounds,
             n=n,
             **shared,
         )
     rules = work.store(
-        "output/report/rules", rules=all_rules, turns=turns, n=n, with_text=with_text, **shared
+        "output/report/rules",
+        measured=measured,
+        rules=all_rules,
+        turns=turns,
+        n=n,
+        with_text=with_text,
+        **shared,
     )
     items = work.store(
         "output/report/items",
@@ -95,7 +107,7 @@ def fetch(
         result,
         by_segment,
         engine.arrow(f"select * from {highlights} order by highlight asc"),
-        engine.arrow(f"select * from {rules} order by turn asc, extra desc, confidence desc"),
+        engine.arrow(f"select * from {rules} order by {_ORDER_KEPT}"),
         engine.arrow(f"select * from {items} order by segment asc, place asc"),
         engine.arrow(f"{pairs}\norder by link asc, one asc, other asc"),
     )
