@@ -34,10 +34,17 @@ check-install: .venv/has-lint
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-# Apart, because dbt and mypy need different versions of one package. Later dbt downloads at install.
+# Apart, because dbt and mypy need different versions of one package. Later dbt downloads at install,
+# and this one pins a mashumaro that fails on Python 3.14 and later.
 .venv/dbt: | $(BIN)/python
 	$(PYTHON) -m venv $@
 	$@/bin/pip install --quiet --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb dbt-postgres 'duckdb>=2'
+	$@/bin/pip install --quiet --disable-pip-version-check --no-deps mashumaro==3.17
+
+# The peer of the suite `pairs`, which has no build for a later Python.
+.venv/fastapriori: | $(BIN)/python
+	python3.13 -m venv $@
+	$@/bin/pip install --quiet --disable-pip-version-check duckdb fastapriori pandas pyarrow
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check \

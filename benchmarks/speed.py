@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import contenders, data
+from benchmarks import contenders, data, older_python
 from benchmarks.data import Case
 from benchmarks.harness import Timing, agree, fastest, heading, measure, row, target
 
@@ -111,16 +111,17 @@ def rules(folder: Path | None) -> None:
 
 
 def pairs(_: Path | None) -> None:
+    if not older_python.PYTHON.exists():
+        print("\nPairs are skipped. With Python 3.13 installed, run: make .venv/fastapriori")
+        return
     heading("Pairs", "Data, minimum count", "Pairs", "sqlmine", "fastapriori", "Self-join", "Ratio")
     ratios = []
     for count in (2, 5):
-        ours, *peers = (
-            measure(contender, data.complete_journey(), min_count=count)
-            for contender in (
-                contenders.sqlmine_pairs,
-                contenders.fastapriori,
-                contenders.self_join,
-            )
+        table = data.complete_journey()
+        ours = measure(contenders.sqlmine_pairs, table, min_count=count)
+        peers = (
+            older_python.fastapriori(table, count),
+            measure(contenders.self_join, table, min_count=count),
         )
         agree("pairs", ours, *peers)
         ratios.append(fastest(*peers).seconds / ours.seconds)

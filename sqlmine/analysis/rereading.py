@@ -74,7 +74,7 @@ class Reread:
         given: OtherArguments,
         with_target: bool = True,
         may_add_segments: bool = False,
-    ) -> "Reread":
+    ) -> Reread:
         """Other data, by default in columns of the same names."""
         check_keywords(given, OtherArguments)
         mined = Reading.from_summary(result.summary)
@@ -99,7 +99,7 @@ class Reread:
     @classmethod
     def same(
         cls, work: Workspace, result: Contents, source: object, with_customer: bool = False
-    ) -> "Reread":
+    ) -> Reread:
         """The baskets that were mined."""
         mined = result.summary
         out_of_reach = mined["reread_remote"] and not work.engine.origin
@@ -148,7 +148,7 @@ class Reread:
         both = (
             work.engine.columns(f"select {', '.join(by)} from {t} as t") for t in (run, counted)
         )
-        ways = dict(zip(by, map(_matching, *both), strict=True))
+        ways = dict(zip(by, map(_matching, *both, strict=True), strict=True))
         return work.store("analysis/rereading/segments", run=run, counted=counted, by=ways)
 
     def codes(self, items: str | None = None) -> Table:

@@ -1,7 +1,8 @@
 """What evaluate() returns."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+lazy from plotly.graph_objects import Figure
 
 from sqlmine.api.handle import AnswerHandle
 from sqlmine.arguments.checks import check_choice, check_count
@@ -9,9 +10,6 @@ from sqlmine.errors import UsageError
 from sqlmine.output.trend import MEASURES, draw_trend
 from sqlmine.results.owner import Owner
 from sqlmine.runtime.messages import message
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 class Evaluation(AnswerHandle):
@@ -21,7 +19,7 @@ class Evaluation(AnswerHandle):
         super().__init__(owner, table, order)
         self._by = by
 
-    def plot(self, measure: str = "confidence", n: int = 8, where: str | None = None) -> "Figure":
+    def plot(self, measure: str = "confidence", n: int = 8, where: str | None = None) -> Figure:
         """A Plotly figure with a line for each of the rules of highest leverage, over the segments.
 
         Args:

@@ -4,9 +4,11 @@ import itertools
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import pyarrow as pa
+lazy import pandas
+lazy import polars
 
 from sqlmine.arguments.checks import check_count
 from sqlmine.engines.workspace import temporary_name
@@ -17,10 +19,6 @@ from sqlmine.output.frames import as_pandas, require
 from sqlmine.results.owner import Owner
 from sqlmine.runtime.masking import masked
 from sqlmine.runtime.messages import message
-
-if TYPE_CHECKING:
-    import pandas
-    import polars
 
 _SHOWN = 10
 _TIE_BREAKS = {
@@ -90,16 +88,14 @@ class Handle:
         with self._owner.turn() as engine:
             return self._shortcut() if self._shortcut else engine.arrow(self._select)
 
-    def to_pandas(self) -> "pandas.DataFrame":
+    def to_pandas(self) -> pandas.DataFrame:
         """All rows, as a pandas frame."""
         require("pandas")
         return as_pandas(self.to_arrow())
 
-    def to_polars(self) -> "polars.DataFrame":
+    def to_polars(self) -> polars.DataFrame:
         """All rows, as a Polars frame."""
         require("polars")
-        import polars
-
         return cast(polars.DataFrame, polars.from_arrow(self.to_arrow()))
 
     def write(self, path: str | PathLike[str], format: str | None = None) -> None:
@@ -122,7 +118,7 @@ class Handle:
         *,
         ascending: bool = False,
         bundles: bool = False,
-    ) -> "Handle":
+    ) -> Handle:
         """The n rows that are highest in a column, of those that meet a SQL condition.
 
         Args:

@@ -7,7 +7,9 @@ from functools import cached_property
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+from typing import Any, Self, Unpack, cast
+
+lazy import pandas
 
 from sqlmine.analysis.answer import Answer
 from sqlmine.analysis.backtesting import backtest
@@ -33,12 +35,8 @@ from sqlmine.results.contents import Contents, describe
 from sqlmine.results.owner import Owner
 from sqlmine.results.storage import StoredResult
 from sqlmine.results.tables import ResultTables
-
-if TYPE_CHECKING:
-    import pandas
-
-    from sqlmine.output.report.charts import Charts
-
+lazy from sqlmine.output.report import charts, excerpt, page
+lazy from sqlmine.output.report.charts import Charts
 
 _THE_REST = ...  # as the segment to compare with, since None names the segment NULL
 
@@ -257,29 +255,25 @@ class Result:
             path: The file to write.
             title: The page's heading. By default, the result's name.
         """
-        from sqlmine.output.report import excerpt, page
-
         target = check_path(Path(path).expanduser())
         self._owner.check_not_input(target)
         with replacing(target) as draft, self._working(leaves_objects=False) as working:
             text = page.render(excerpt.fetch(*working, page.MOST_RULES), title or self.name)
             draft.write_text(text, encoding="utf-8")
 
-    def plot(self, *segment: object) -> "Charts":
+    def plot(self, *segment: object) -> Charts:
         """The report's charts, as Plotly figures; with `by`, optionally of one segment.
 
         Args:
             *segment: The segment's value in each column of `by`.
         """
-        from sqlmine.output.report import charts, excerpt
-
         with self._working(leaves_objects=False) as (work, contents):
             number = find_segment(contents, segment) if segment else None
             return charts.figures(
                 excerpt.fetch(work, contents, charts.DOTS, number, with_text=True)
             )
 
-    def to_mlxtend(self) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
+    def to_mlxtend(self) -> tuple[pandas.DataFrame, pandas.DataFrame]:
         """The itemsets and the rules, as the frames that mlxtend's functions give."""
         require("pandas")
         with self._owner.turn() as engine:
@@ -292,7 +286,7 @@ class Result:
         replace: bool = False,
         progress: bool | None = None,
         **changes: Unpack[RuleSettings],
-    ) -> "Result":
+    ) -> Result:
         """A new result from the same itemsets. Settings that are not given stay, except top_k.
 
         Args:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -11,7 +11,7 @@ from sqlmine.analysis.partners import ORDERS
 from sqlmine.arguments.reading import BINS, LAYOUTS
 from sqlmine.arguments.settings import ALGORITHMS, KINDS, MAX_RESULTS
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Decorator = Callable[[Any], Any]
 
 # The headings of --help, in order. A flag that is not listed says what to find.
 _FINDING = "What to find"
@@ -44,8 +44,8 @@ def character(text: str) -> str:
     return text.replace("\\t", "\t")  # a tab is hard to type in a shell
 
 
-def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
+def group(*options: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
         for option in reversed(options):
             command = option(command)
         return command
@@ -53,15 +53,15 @@ def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def switch(flag: str, help: str) -> Callable[[F], F]:
+def switch(flag: str, help: str) -> Decorator:
     return click.option(flag, is_flag=True, default=None, help=help)
 
 
-def items(flag: str, help: str) -> Callable[[F], F]:
+def items(flag: str, help: str) -> Decorator:
     return click.option(flag, multiple=True, metavar="ITEM", help=f"{help}; repeatable.")
 
 
-def database(required: bool) -> Callable[[F], F]:
+def database(required: bool) -> Decorator:
     return click.option(
         "--db",
         "con",
@@ -72,11 +72,11 @@ def database(required: bool) -> Callable[[F], F]:
     )
 
 
-def item(required: bool) -> Callable[[F], F]:
+def item(required: bool) -> Decorator:
     return click.option("--item", metavar="COLUMN", required=required, help="The column of items.")
 
 
-def basket_and_item(required: bool) -> Callable[[F], F]:
+def basket_and_item(required: bool) -> Decorator:
     column: dict[str, Any] = {"metavar": "COLUMN", "required": required}
     return group(
         click.option("--basket", multiple=True, **column, help="The basket key; repeatable."),
@@ -127,7 +127,7 @@ sides = group(
 rule_choice = group(top_k, max_size, side_caps, sides)
 
 
-def columns(flag: str, help: str) -> Callable[[F], F]:
+def columns(flag: str, help: str) -> Decorator:
     return click.option(flag, multiple=True, metavar="COLUMN", help=f"{help}; repeatable.")
 
 
@@ -137,7 +137,7 @@ def column_or_expression(text: str) -> str | dict[str, str]:
     return {name: sql} if is_named else text
 
 
-def expressions(flag: str, help: str) -> Callable[[F], F]:
+def expressions(flag: str, help: str) -> Decorator:
     return click.option(
         flag,
         multiple=True,
@@ -235,5 +235,5 @@ events = group(
 )
 
 
-def span(flag: str, help: str) -> Callable[[F], F]:
+def span(flag: str, help: str) -> Decorator:
     return click.option(flag, metavar="14d|30min|NUMBER", help=help)

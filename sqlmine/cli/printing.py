@@ -13,6 +13,10 @@ from typing import Any, Self
 
 import click
 import pyarrow as pa
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
 from sqlmine.api.handle import Handle
 from sqlmine.api.profiling import Profile
@@ -124,11 +128,6 @@ def print_highlights(highlights: pa.Table, with_base_rate: bool) -> None:
 
 
 def print_table(rows: pa.Table, wanted: list[str]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     if not rows.num_rows:
         return
     names = [name for name in dict.fromkeys(wanted) if name in rows.column_names]

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
@@ -15,10 +15,9 @@ from sqlmine.errors import DatabaseError, SqlmineError, listing
 from sqlmine.runtime.masking import masked
 from sqlmine.runtime.messages import message
 
-T = TypeVar("T")
 Row = dict[str, Any]
 Kind = Literal["integer", "number", "boolean", "text", "enum", "list", "nested", "other", ""]
-Consumer = Callable[[Iterator[pa.RecordBatch]], T]
+type Consumer[T] = Callable[[Iterator[pa.RecordBatch]], T]
 Objects = dict[str, tuple[str, str | None]]  # name -> (table or view, comment)
 
 BATCH_ROWS = 1 << 17
@@ -54,7 +53,7 @@ class Publication(NamedTuple):
     indexed: Mapping[str, str]  # for some tables, the column by which rows will be looked up
     uncompressed: Mapping[str, str]  # for some tables, a column of text that is slow to compress
 
-    def renamed(self, new_name: Callable[[str], str]) -> "Publication":
+    def renamed(self, new_name: Callable[[str], str]) -> Publication:
         return Publication(*({new_name(name): sql for name, sql in some.items()} for some in self))
 
 
@@ -104,7 +103,7 @@ class Reader(ABC):
         """Fetch a whole SELECT."""
 
     @abstractmethod
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         """Hand a SELECT to `consume` in batches."""
 
     def require_idle(self) -> None:  # noqa: B027
@@ -154,7 +153,7 @@ class Engine(Dialect, Reader):
             return f"Tables here: {listing(names)}." if names else "No table is here."
         return message("For a table, pass its database as `con`.")
 
-    def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
+    def stream_pairs[T](self, select: str, consume: Consumer[T]) -> T:
         """Stream a SELECT of a basket and an item.
 
         Unless the engine shares memory, both are 32-bit integers from 0.

@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import Any, Literal
 
 import duckdb
+lazy import pyspark
 
 from sqlmine.engines.base import Engine, Reader
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.duckdb_files import DuckDBFile
 from sqlmine.errors import SqlmineError, UsageError
+lazy from sqlmine.engines.clickhouse.connecting import open_clickhouse
+lazy from sqlmine.engines.drivers import Adbc, DbApi
+lazy from sqlmine.engines.postgres.connecting import open_postgres
+lazy from sqlmine.engines.spark.engine import Spark
+lazy from sqlmine.engines.sqlalchemy import open_sqlalchemy
 
 Connection = Any  # a connection, a session, a URL, the path of a DuckDB file, or None
 Access = Literal["open", "read", "create"]  # a stored result; a source; room for a new result
@@ -67,23 +73,15 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
     scheme = url[1].lower() if url else None
     try:
         if scheme in ("postgres", "postgresql") or comes_from(con, "psycopg"):
-            from sqlmine.engines.postgres.connecting import open_postgres
-
             return open_postgres(f"postgresql://{con[url.end() :]}" if url else con)
         # With a driver, as in clickhouse+native://, the URL is SQLAlchemy's.
         is_clickhouse = url and url[0].lower() in ("clickhouse://", "chdb://")
         if is_clickhouse or (comes_from(con, "clickhouse_connect") and hasattr(con, "raw_stream")):
-            from sqlmine.engines.clickhouse.connecting import open_clickhouse
-
             return open_clickhouse(con)
         if scheme in ("spark", "sc") or (comes_from(con, "pyspark") and hasattr(con, "catalog")):
             _require_spark_4()
-            from sqlmine.engines.spark.engine import Spark
-
             return Spark.at(con, memory) if url else Spark(con, memory)
         if url or comes_from(con, "sqlalchemy"):
-            from sqlmine.engines.sqlalchemy import open_sqlalchemy
-
             return open_sqlalchemy(con)
     except ModuleNotFoundError as error:
         extra = _EXTRAS.get(str(error.name))
@@ -96,14 +94,10 @@ def _open(con: Connection, access: Access, memory: int | None) -> Reader:
             "con is a database connection, a ClickHouse client, a SparkSession, a URL or the path "
             f"of a DuckDB file; got {type(con).__name__}."
         )
-    from sqlmine.engines.drivers import Adbc, DbApi
-
     return Adbc(con) if hasattr(con, "adbc_get_info") else DbApi(con)
 
 
 def _require_spark_4() -> None:
-    import pyspark
-
     if int(pyspark.__version__.partition(".")[0]) < 4:
         raise SqlmineError(
             f"sqlmine needs Spark 4 or later, and this is {pyspark.__version__}. Upgrade it, or "

@@ -9,8 +9,9 @@ from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
+lazy import pyarrow.compute as pc
 
-from sqlmine.engines.base import Consumer, Reader, T, log_statement
+from sqlmine.engines.base import Consumer, Reader, log_statement
 from sqlmine.engines.quoting import identifier, spellings
 from sqlmine.engines.sharing import shared_by
 from sqlmine.errors import DatabaseError, SqlmineError
@@ -86,7 +87,7 @@ class DbApi(Reader):
             columns = _fetch(cursor, len(names))
         return pa.table([_array(cells, str) for cells in columns], names)
 
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         with self._reading(select) as cursor:
             return consume(self._batches(cursor))
 
@@ -107,7 +108,7 @@ class DbApi(Reader):
         try:
             with self._shielded(), self._cursor(select) as cursor:
                 yield cursor
-        except (SqlmineError, MemoryError):
+        except SqlmineError, MemoryError:
             raise
         except Exception as error:  # each driver has its own classes
             message = str(getattr(error, "orig", error)).strip()
@@ -207,8 +208,6 @@ def _plain(column: pa.Array) -> pa.Array:
     """ADBC gives PostgreSQL's numeric as text, in which 1 and 1.0 would differ."""
     if getattr(column.type, "type_name", None) != "numeric":
         return column
-    import pyarrow.compute as pc
-
     return pc.replace_substring_regex(column.storage, r"\.0*$|(\.\d*[1-9])0+$", r"\1")
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import duckdb
 import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from sqlmine.engines.base import (
     BATCH_ROWS,
@@ -21,7 +22,6 @@ from sqlmine.engines.base import (
     Resources,
     Row,
     Schema,
-    T,
     kind_of,
     log_statement,
     no_schema,
@@ -122,7 +122,7 @@ class DuckDB(Engine):
         ]
         return relation.project(f"* replace ({', '.join(casts)})") if casts else relation
 
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         def read(sql: str) -> T:
             with self._for_arrow(sql).to_arrow_reader(BATCH_ROWS) as reader:
                 return consume(reader)
@@ -263,11 +263,9 @@ def _has_infinite_dates(table: pa.Table, name: str) -> bool:
     type_ = table[at].type.value_type if is_list else table[at].type
     if not (pa.types.is_date(type_) or pa.types.is_timestamp(type_)):
         return False
-    import pyarrow.compute as pc
-
     try:
         pc.min_max(pc.list_flatten(table[at]) if is_list else table[at]).as_py()
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         return True
     return False
 

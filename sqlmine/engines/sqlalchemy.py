@@ -25,7 +25,7 @@ def open_sqlalchemy(con: Any) -> DbApi:
 def _engine_at(url: str) -> sqlalchemy.Engine:
     try:
         engine = sqlalchemy.create_engine(url)
-    except (sqlalchemy.exc.ArgumentError, ValueError):  # its message may quote the password
+    except sqlalchemy.exc.ArgumentError, ValueError:  # its message may quote the password
         scheme = url.partition(":")[0]
         raise SqlmineError(
             f"SQLAlchemy cannot read this {scheme} URL. Check it, and install its dialect."

@@ -45,7 +45,7 @@ class Steps(ABC):
     progress: Progress
 
     @property
-    def live(self) -> "Workspace | None":
+    def live(self) -> Workspace | None:
         """The workspace, where tables exist at once and can be looked at. A script has none."""
         return None
 
@@ -122,7 +122,7 @@ class Workspace(Steps):
         [row] = self.rows(template, **parameters)
         return row
 
-    def beside(self, engine: Engine, close: bool = False) -> "Workspace":
+    def beside(self, engine: Engine, close: bool = False) -> Workspace:
         """A workspace in another engine, which ends with this one."""
         if close:
             self._closing.callback(engine.close)

@@ -38,7 +38,8 @@ def checked_items(work: Workspace, lines: Lines, settings: Settings) -> Settings
             if texts := getattr(settings, name):
                 found = work.rows("features/constraints/folded", lines=lines, texts=texts)
                 kept = {row["text"]: row["item"] for row in found}
-                settings = replace(settings, **{name: list(map(kept.get, texts, texts))})  # type: ignore[arg-type]
+                items = [kept.get(text, text) for text in texts]
+                settings = replace(settings, **{name: items})  # type: ignore[arg-type]
     _check_present(work, lines.relation, lines.item, settings, labels)
     return settings
 

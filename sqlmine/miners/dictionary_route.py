@@ -13,6 +13,7 @@ from sqlmine.miners import apriori
 from sqlmine.miners.auto import Choice
 from sqlmine.miners.contract import CodedItemsets, Goal, Mined, Route, Size
 from sqlmine.miners.partitions import count_parts, in_turn, mine_in_parts
+lazy from sqlmine.miners.fpgrowth import distributed, miner
 
 _APRIORI_BYTES_PER_LINE = 40  # past this, DuckDB spills so much that parts are quicker
 
@@ -39,8 +40,6 @@ class DictionaryRoute(Route):
         frequent = goal._replace(kind="frequent")
         if self._choice.algorithm == "apriori" and (mined := self._by_apriori(data, goal)):
             return CodedItemsets(*mined, data.dictionary, apart_from=data.apart_from)
-        from sqlmine.miners.fpgrowth import distributed, miner
-
         goal = frequent if data.excluded_pairs or work.engine.runs_python else goal
         mine = distributed.mine if work.engine.runs_python else miner.mine_encoded
         table, min_count = mine(work, data, self._size, goal)

@@ -10,7 +10,6 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from sqlmine.baskets.dictionary import Encoded
 from sqlmine.engines.workspace import Workspace
@@ -18,8 +17,7 @@ from sqlmine.errors import TooManyResults
 from sqlmine.miners.contract import Goal, Mined, Size
 
 # A miner that gives None has given way to another.
-Outcome = TypeVar("Outcome", Mined, Mined | None)
-PartsMiner = Callable[[int, Goal], Outcome]  # the itemsets of so many parts, in one table
+type PartsMiner[Outcome] = Callable[[int, Goal], Outcome]  # the itemsets of so many parts, as one
 
 _DEVIATIONS = 5  # how far below its share of the threshold a part is mined
 LEAST_SHARE = 100  # below this count that would be under half the share, and find too much
@@ -45,7 +43,9 @@ def can_be_shared(goal: Goal, parts: int) -> bool:
     return is_plain and goal.min_count / parts >= LEAST_SHARE
 
 
-def mine_in_parts(work: Workspace, goal: Goal, parts: int, mine: PartsMiner[Outcome]) -> Outcome:
+def mine_in_parts[Outcome: (Mined, Mined | None)](
+    work: Workspace, goal: Goal, parts: int, mine: PartsMiner[Outcome]
+) -> Outcome:
     if parts == 1:
         return mine(1, goal)
     share = goal.min_count / parts
@@ -69,7 +69,7 @@ def mine_in_parts(work: Workspace, goal: Goal, parts: int, mine: PartsMiner[Outc
     return Mined(totals, goal.min_count)
 
 
-def in_turn(
+def in_turn[Outcome: (Mined, Mined | None)](
     work: Workspace, data: Encoded, size: Size, mine: Callable[[Encoded, Size, Goal], Outcome]
 ) -> PartsMiner[Outcome]:
     def mine_parts(parts: int, goal: Goal) -> Outcome:
@@ -87,7 +87,9 @@ def in_turn(
     return mine_parts
 
 
-def put_together(work: Workspace, parts: int, mine_part: Callable[[int], Outcome]) -> Outcome:
+def put_together[Outcome: (Mined, Mined | None)](
+    work: Workspace, parts: int, mine_part: Callable[[int], Outcome]
+) -> Outcome:
     """The itemsets of one part after another, in one table."""
     found = None
     for part in range(parts):

@@ -79,7 +79,8 @@ def html_table(rows: pa.Table, total: int) -> str:
     names = brief(rows.column_names)
     sides = ["right" if is_number(rows[name].type) else "left" for name in names]
     body = "".join(
-        line("td", map(cell, names, row.values())) for row in rows.select(names).to_pylist()
+        line("td", map(cell, names, row.values(), strict=True))
+        for row in rows.select(names).to_pylist()
     )
     more = [name for name in rows.column_names if name not in names]
     footer = f"{len(rows):,} of {total:,} rows." + (

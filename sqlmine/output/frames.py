@@ -1,23 +1,18 @@
 """Rows as the frames of libraries that may not be installed."""
 
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
+lazy import pandas
+lazy import pyarrow.compute as pc
 
 from sqlmine.errors import SqlmineError
-
-if TYPE_CHECKING:
-    import pandas
 
 _EXACT_IN_A_FLOAT = 2**53
 
 
-def as_pandas(table: pa.Table) -> "pandas.DataFrame":
+def as_pandas(table: pa.Table) -> pandas.DataFrame:
     """pandas makes floats of integers beside a NULL, which would round a long id."""
-    import pandas
-    import pyarrow.compute as pc
-
     frame = table.to_pandas()
     for name, column in zip(table.column_names, table.columns, strict=True):
         has_gaps = pa.types.is_integer(column.type) and 0 < column.null_count < len(column)

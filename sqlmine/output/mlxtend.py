@@ -1,20 +1,17 @@
 """A result as mlxtend's frames, for code that was written for them."""
 
-from typing import TYPE_CHECKING
+lazy import pandas
+lazy import pyarrow
 
 from sqlmine.engines.base import Engine
 from sqlmine.output.frames import as_pandas
 from sqlmine.results.contents import Contents
 from sqlmine.results.storage import view_select
 
-if TYPE_CHECKING:
-    import pandas
-    import pyarrow
-
 
 def mlxtend_frames(
-    engine: Engine, result: Contents, itemsets: "pyarrow.Table"
-) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
+    engine: Engine, result: Contents, itemsets: pyarrow.Table
+) -> tuple[pandas.DataFrame, pandas.DataFrame]:
     features, tables = result.features, result.parts._asdict()
     measures = view_select(engine, "measures", tables, features, with_improvement=False)
     select = engine.render("output/mlxtend", measures=f"(\n{measures}\n)", features=features)
@@ -25,7 +22,7 @@ def mlxtend_frames(
     )
 
 
-def _frame(table: "pyarrow.Table", sets: list[str]) -> "pandas.DataFrame":
+def _frame(table: pyarrow.Table, sets: list[str]) -> pandas.DataFrame:
     frame = as_pandas(table.drop_columns(sets))
     for name in sets:
         frame.insert(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+lazy import xlsxwriter
 
 from sqlmine.errors import SqlmineError
 
@@ -26,8 +27,6 @@ def check_fits(rows: int) -> None:
 
 
 def write_sheet(batches: Iterator[pa.RecordBatch], names: list[str], path: Path) -> None:
-    import xlsxwriter
-
     # Its own temporary files go beside the draft, and so are removed with it.
     options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
     with xlsxwriter.Workbook(path, options) as workbook:

@@ -2,16 +2,13 @@
 
 import html
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from plotly.graph_objects import Figure
 
 from sqlmine.engines.base import Engine
 from sqlmine.errors import SqlmineError
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 MEASURES = ("confidence", "lift", "support", "count")
 _SHARES = ("confidence", "support")
@@ -19,9 +16,7 @@ _SHARES = ("confidence", "support")
 
 def draw_trend(
     engine: Engine, trend: str, by: Sequence[str], order: Sequence[str], measure: str, n: int
-) -> "Figure":
-    from plotly.graph_objects import Figure
-
+) -> Figure:
     points = engine.arrow(
         engine.render("output/trend", trend=trend, by=by, order=order, measure=measure, n=n)
     )

@@ -23,6 +23,7 @@ from sqlmine.pipeline.tallies import Tallies
 from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.rules.selection import Itemsets, Selection
 from sqlmine.sources.lines import Lines, stabilized
+lazy from sqlmine.miners.fpgrowth import direct, direct_in_parts
 
 _LOWER_GUESS_BY = 4
 
@@ -82,7 +83,7 @@ class Search:
             self.will_be_stored,
         )
 
-    def with_thresholds(self, segments: Table) -> "Search":
+    def with_thresholds(self, segments: Table) -> Search:
         assert self.route_with
         floor = lowest_threshold(self.work, segments)
         return replace(self, segments=segments, floor=floor, route=self.route_with(segments))
@@ -220,7 +221,6 @@ def _direct_route(work: Workspace, lines: Lines, extent: Extent, choice: Choice)
     needs_baskets_in_sql = lines.reading.values or lines.reading.customer or lines.lineage
     if choice.algorithm == "apriori" or work.engine.runs_python or needs_baskets_in_sql:
         return None
-    from sqlmine.miners.fpgrowth import direct, direct_in_parts
 
     def in_sql() -> Route:
         return _dictionary_route(work, count_baskets(work, lines, extent), choice, None)

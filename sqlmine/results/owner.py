@@ -24,7 +24,7 @@ class Owner:
         engine: Engine,
         names: list[str],
         inputs: Sequence[object] = (),
-        parent: "Owner | None" = None,
+        parent: Owner | None = None,
     ) -> None:
         self.engine, self.names = engine, names
         self._inputs = list(filter(None, map(as_text, inputs)))
@@ -34,7 +34,7 @@ class Owner:
         self._give_up = weakref.finalize(self, _abandon, names, engine.shared.abandoned)
         self._give_up.atexit = False
 
-    def answer(self, names: list[str], source: object = None) -> "Owner":
+    def answer(self, names: list[str], source: object = None) -> Owner:
         """An owner for an answer, whose objects also go when this one is dropped."""
         self._answers = [*filter(None, self._answers), names]
         return Owner(self.engine, names, [*self._inputs, source], parent=self)

@@ -12,6 +12,7 @@ from sqlmine.errors import TooManyResults
 from sqlmine.rules.index import Index
 from sqlmine.rules.selection import Selection, SideCodes
 from sqlmine.runtime.messages import message
+lazy from sqlmine.miners.fpgrowth.subsets import Bounds
 
 
 def make_rules(
@@ -42,8 +43,6 @@ def make_rules(
     made = 0
     first = by_antecedent = None
     if index.subsets:
-        from sqlmine.miners.fpgrowth.subsets import Bounds
-
         longest = _longest(index, settings)
         bounds = Bounds(chosen.found.min_count, float(settings.min_confidence), longest)
         # A stored rule needs `simpler_confidence`, which costs least while it is being made.

@@ -20,7 +20,7 @@ class Index(NamedTuple):
     seed: int
     largest: int
     features: Features
-    subsets: "Subsets | None" = None  # if they are in memory, where they are quicker to look up
+    subsets: Subsets | None = None  # if they are in memory, where they are quicker to look up
 
     def splits(self, work: Steps, condition: str = "", codes: list[int] | None = None) -> str:
         """Each itemset, with the id of each subset that lacks one item."""

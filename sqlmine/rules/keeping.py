@@ -46,7 +46,7 @@ def keep_itemsets(
     )
 
 
-def _index_from(work: Workspace, subsets: "Subsets", found: Itemsets, settings: Settings) -> Index:
+def _index_from(work: Workspace, subsets: Subsets, found: Itemsets, settings: Settings) -> Index:
     numbered = work.expose_arrow("numbered", subsets.with_ids())
     itemsets = work.engine.subquery(
         "rules/kept_itemsets",

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+lazy from rich.console import Console
+
 if TYPE_CHECKING:
     from rich.status import Status
 
@@ -24,8 +26,6 @@ class Progress:
         # Lines stay on the screen, so a quick run prints none unless they were asked for.
         self._quiet_until = self._started + (0 if wanted else _QUIET_SECONDS)
         if self._shown and on_terminal:
-            from rich.console import Console
-
             self._spinner = Console(stderr=True).status("Starting")
             self._spinner.start()
 

@@ -7,10 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-U = TypeVar("U")
+from typing import Any
 
 WAIT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait that has no timeout
 
@@ -28,7 +25,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_forget_threads)
 
 
-def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) -> list[T]:
+def run_all[T](jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) -> list[T]:
     """Run each job in a thread of its own, and return what they return.
 
     On Ctrl-C or an error, `stop` is called until every job has ended. Jobs that have no way
@@ -50,7 +47,7 @@ def run_all(jobs: Sequence[Callable[[], T]], stop: Callable[[], None] | None) ->
                 stop()
 
 
-def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int) -> list[U]:
+def map_in_threads[T, U](function: Callable[[T], U], values: Sequence[T], threads: int) -> list[U]:
     """The results, in order, of brief calls that release the GIL."""
     if min(len(values), threads) < 2:
         return list(map(function, values))
@@ -69,7 +66,7 @@ def map_in_threads(function: Callable[[T], U], values: Sequence[T], threads: int
     return [results[at] for at in range(len(values))]
 
 
-def _await(outcome: Future[T]) -> T:
+def _await[T](outcome: Future[T]) -> T:
     while not outcome.done():
         with suppress(TimeoutError):
             outcome.exception(timeout=WAIT_SECONDS)
@@ -82,7 +79,7 @@ def _serve() -> None:
         _idle.release()
 
 
-def _settle(outcome: Future[T], job: Callable[[], T]) -> None:
+def _settle[T](outcome: Future[T], job: Callable[[], T]) -> None:
     if outcome.set_running_or_notify_cancel():
         try:
             outcome.set_result(job())
@@ -90,9 +87,9 @@ def _settle(outcome: Future[T], job: Callable[[], T]) -> None:
             outcome.set_exception(error)
 
 
-def _ends_soon(outcome: Future[T]) -> bool:
+def _ends_soon[T](outcome: Future[T]) -> bool:
     try:
         outcome.exception(timeout=0.01)
-    except (TimeoutError, KeyboardInterrupt):  # a second Ctrl-C must not cut the clean-up short
+    except TimeoutError, KeyboardInterrupt:  # a second Ctrl-C must not cut the clean-up short
         return False
     return True

@@ -29,6 +29,7 @@ from sqlmine.sources.memory import open_baskets
 from sqlmine.sources.nested import with_nested_fields
 from sqlmine.sources.source import Rows, Source
 from sqlmine.sources.times import as_events, with_customer_and_time
+lazy from sqlmine.sources.remote import Remote
 
 _UPLOAD_BYTES = 256 << 20
 
@@ -103,8 +104,6 @@ def _in_database(work: Workspace, source: object, reading: Reading) -> Source | 
     else:
         return None
     if reader is not work.engine:
-        from sqlmine.sources.remote import Remote
-
         return Remote(work, description, rows.relation, reader, reading)
     opened = Source(work, description, rows)
     opened.in_database = True

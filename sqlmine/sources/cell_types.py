@@ -42,7 +42,7 @@ class Fit(NamedTuple):
 
 
 def best_fit(
-    source: "Source", rows: str, column: Column, meaning: Meaning | None, is_asked: bool = False
+    source: Source, rows: str, column: Column, meaning: Meaning | None, is_asked: bool = False
 ) -> Fit:
     """Among the spellings of one meaning, or of all. A reading that could be another is refused."""
     meanings = [meaning] if meaning else list(_SPELLINGS)
@@ -70,7 +70,7 @@ def best_fit(
     return fit
 
 
-def _settled(source: "Source", column: Column, fit: Fit, rivals: list[str]) -> Fit:
+def _settled(source: Source, column: Column, fit: Fit, rivals: list[str]) -> Fit:
     work, title, cells = source.work, source.titles.get(column, column.name), fit.cells
     if fit.spelling.endswith(("_money", "_unit")):
         units = work.rows("sources/cell_types/units", cells=cells)
@@ -104,7 +104,7 @@ def _settled(source: "Source", column: Column, fit: Fit, rivals: list[str]) -> F
 
 
 def misfit_error(
-    source: "Source", column: Column, fit: Fit, meaning: Meaning | None, remedy: str
+    source: Source, column: Column, fit: Fit, meaning: Meaning | None, remedy: str
 ) -> SqlmineError:
     title, cell = source.titles.get(column, column.name), str(fit.misfit)
     wanted = f"{meaning or fit.meaning}s" if meaning or fit.share else "numbers or dates"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MOSTLY = 0.5
 
 
-def typed_conditions(source: "Source", rows: str, where: str) -> Iterator[str]:
+def typed_conditions(source: Source, rows: str, where: str) -> Iterator[str]:
     """The condition with each column of text typed as its use asks; then with the doubtful uses
     the other way round, for the case that the first is no valid SQL."""
     columns = {c.name.lower(): c for c in source.mentioned(where) if c.kind in ("text", "enum")}

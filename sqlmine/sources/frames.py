@@ -10,6 +10,8 @@ from typing import Any
 import duckdb
 import numpy as np
 import pyarrow as pa
+lazy import polars
+lazy import pyarrow.compute as pc
 
 from sqlmine.engines.base import Column
 from sqlmine.engines.workspace import Workspace
@@ -45,7 +47,6 @@ def _in_arrows_types(frame: Any) -> Any:
 
     Python objects, such as sets and UUIDs, become lists and text.
     """
-    import polars
 
     def narrowed(type_: Any, integer: Any) -> Any:
         if isinstance(type_, polars.List | polars.Array):
@@ -105,7 +106,7 @@ class Frame(Source):
     def _samples(self) -> dict[Column, list[Any]]:
         return {}
 
-    def without_total_row(self) -> "Frame":
+    def without_total_row(self) -> Frame:
         """A pivot table may end in a row of totals, as with pandas' `margins=True`."""
         if len(self._table) < 2 or not any(map(is_total_label, self._texts(slice(-1, None), 1)[0])):
             return self
@@ -158,8 +159,6 @@ class Frame(Source):
         return self._table[self.positions[column]].slice(0, rows)
 
     def _positive(self, column: Column) -> np.typing.NDArray[np.intp]:
-        import pyarrow.compute as pc
-
         cells = self._arrow(column)
         present = cells if column.kind == "boolean" else pc.greater(cells.cast("double"), 0)
         return np.asarray(pc.indices_nonzero(present)).astype(np.intp)
@@ -236,7 +235,7 @@ class PandasFrame(Frame):
 def _as_python(column: pa.ChunkedArray) -> list[Any]:
     try:
         return list(column.to_pylist())
-    except (OverflowError, ValueError):  # a date that Python lacks
+    except OverflowError, ValueError:  # a date that Python lacks
         return list(column.cast(pa.string()).to_pylist())
 
 

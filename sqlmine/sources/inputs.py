@@ -80,5 +80,5 @@ def _may_be_a_path(word: str) -> bool:
 def _is_same(path: Path, other: str) -> bool:
     try:
         return bool(other) and path.samefile(Path(other).expanduser())
-    except (OSError, ValueError, RuntimeError):  # it is no file
+    except OSError, ValueError, RuntimeError:  # it is no file
         return False

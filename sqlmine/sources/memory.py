@@ -50,7 +50,7 @@ def as_array(values: Any) -> pa.Array:
         array = pa.array(values, from_pandas=True)
         if "extension" not in str(array.type):
             return array
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError:
         pass
     return pa.array(list(map(_plain, values)), from_pandas=True)
 

@@ -5,6 +5,7 @@ import sys
 from sqlmine.baskets.holders.contract import Holders
 from sqlmine.baskets.holders.in_sql import HoldersInSql
 from sqlmine.engines.workspace import Steps, Table, Workspace
+lazy from sqlmine.baskets.holders.in_memory import HoldersInMemory
 
 LEAST_LINES = 50_000  # for fewer, SQL is done before the kernels are loaded
 _LEAST_LINES_TO_IMPORT_NUMBA = 500_000
@@ -24,8 +25,6 @@ def holders_of(
     if (work := steps.live) and work.engine.shares_memory and lines.rows >= least:
         members = work.store_copy("members", members) if isinstance(members, str) else members
         if _fit_in_memory(work, lines.rows + members.rows, sums):
-            from sqlmine.baskets.holders.in_memory import HoldersInMemory
-
             return HoldersInMemory(work, members.name)
     return HoldersInSql(steps, str(members), lines, largest)
 

@@ -82,7 +82,7 @@ class HoldersInMemory(Holders):
         sql = self._work.engine
         return sql.arrow(sql.render("baskets/holders/fetched", lines=lines, columns=columns))
 
-    def _search(self, lines: pa.Table, baskets: Array | None = None) -> "_Search":
+    def _search(self, lines: pa.Table, baskets: Array | None = None) -> _Search:
         baskets = numbers(lines, "basket") if baskets is None else baskets
         threads = self._work.resources.threads
         return _Search(baskets, numbers(lines, "code"), self._codes, self._starts, threads)

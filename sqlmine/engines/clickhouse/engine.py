@@ -15,7 +15,6 @@ from sqlmine.engines.base import (
     Resources,
     Row,
     Schema,
-    T,
     cannot_work_here,
     no_schema,
 )
@@ -49,7 +48,7 @@ class ClickHouse(Engine):
     def _command(self, sql: str) -> Any:
         return self._session.run(sql, lambda settings: self.con.command(sql, settings=settings))
 
-    def _fetch(self, sql: str, consume: Consumer[T]) -> T:
+    def _fetch[T](self, sql: str, consume: Consumer[T]) -> T:
         def send(settings: Settings) -> T:
             with closing(self.con.raw_stream(sql, settings=settings, fmt="ArrowStream")) as answer:
                 return consume(pa.ipc.open_stream(answer))
@@ -65,14 +64,14 @@ class ClickHouse(Engine):
     def arrow(self, select: str) -> pa.Table:
         return with_plain_fields(self.stream(select, _read_all))
 
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         columns = {self.identifier(column.name): column.type for column in self.columns(select)}
         values = {name: types.for_arrow(name, type_) for name, type_ in columns.items()}
         if changed := [f"{value} as {name}" for name, value in values.items() if value != name]:
             select = f"select * replace ({', '.join(changed)}) from (\n{select}\n)"
         return self._fetch(self._standard(select), consume)
 
-    def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
+    def stream_pairs[T](self, select: str, consume: Consumer[T]) -> T:
         return self._fetch(self._standard(select), consume)
 
     def columns(self, select: str) -> list[Column]:

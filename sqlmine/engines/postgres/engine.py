@@ -25,7 +25,6 @@ from sqlmine.engines.base import (
     Resources,
     Row,
     Schema,
-    T,
     cannot_work_here,
     log_statement,
     no_schema,
@@ -178,7 +177,7 @@ class Postgres(Engine):
     def arrow(self, select: str) -> pa.Table:
         return self.stream(select, lambda reader: reader.read_all())  # type: ignore[attr-defined]
 
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         """A column with a value that Arrow lacks, such as the date infinity, comes as text."""
         titles, column_types = zip(*self._describe(select), strict=True)
         columns = {f"column_{at}": type_ for at, type_ in enumerate(column_types)}
@@ -191,7 +190,7 @@ class Postgres(Engine):
         columns |= {name: columns[name].as_text() for name in columns if beyond[name]}
         return self._stream(rows, columns, titles, consume)
 
-    def _stream(
+    def _stream[T](
         self, rows: str, columns: dict[str, types.Type], titles: Sequence[str], consume: Consumer[T]
     ) -> T:
         schema = pa.schema(zip(titles, (type_.arrow for type_ in columns.values()), strict=True))
@@ -215,7 +214,7 @@ class Postgres(Engine):
                 raise _BeyondArrow(f"Cannot fetch a value as Arrow: {failures[0]}") from error
             raise
 
-    def stream_pairs(self, select: str, consume: Consumer[T]) -> T:
+    def stream_pairs[T](self, select: str, consume: Consumer[T]) -> T:
         def unpacked(packed: bytes) -> pa.RecordBatch:
             columns = np.frombuffer(packed, ">i4").reshape(-1, 2).T.astype(np.int32, order="C")
             return pa.record_batch(list(map(as_arrow, columns)), ["basket", "item"])

@@ -7,6 +7,8 @@ import psycopg
 import pyarrow as pa
 from psycopg.abc import AdaptContext, Buffer
 from psycopg.adapt import Loader
+lazy import pyarrow.compute as pc
+lazy from pyarrow import csv
 
 from sqlmine.engines.base import Kind
 from sqlmine.errors import SqlmineError
@@ -52,7 +54,7 @@ class Type(NamedTuple):
         arrow = self._fetched_as[1]
         return bool(pa.types.is_temporal(arrow) or pa.types.is_decimal(arrow))
 
-    def as_text(self) -> "Type":
+    def as_text(self) -> Type:
         return self._replace(base="text")
 
     def fetched(self, column: str) -> str:
@@ -118,8 +120,6 @@ def named(type_: pa.DataType) -> str:
 
 def as_csv(batch: pa.RecordBatch) -> memoryview:
     """Rows as COPY reads them. Arrays hold only integers."""
-    import pyarrow.compute as pc
-    import pyarrow.csv
 
     def cells(column: pa.Array) -> pa.Array:
         if not pa.types.is_list(column.type):
@@ -128,5 +128,5 @@ def as_csv(batch: pa.RecordBatch) -> memoryview:
         return pc.binary_join_element_wise("{", elements, "}", "")
 
     text, table = pa.BufferOutputStream(), pa.table([*map(cells, batch)], batch.schema.names)
-    pyarrow.csv.write_csv(table, text, pyarrow.csv.WriteOptions(include_header=False))
+    csv.write_csv(table, text, csv.WriteOptions(include_header=False))
     return memoryview(text.getvalue())

@@ -22,7 +22,6 @@ from sqlmine.engines.base import (
     Resources,
     Row,
     Schema,
-    T,
     kind_of,
     log_statement,
     no_schema,
@@ -96,7 +95,7 @@ class Spark(Engine):
             table = self._frame(select).toArrow()
         return with_plain_fields(table)
 
-    def stream(self, select: str, consume: Consumer[T]) -> T:
+    def stream[T](self, select: str, consume: Consumer[T]) -> T:
         return consume(self.arrow(select).to_reader())
 
     def columns(self, select: str) -> list[Column]:

@@ -5,7 +5,6 @@ It is a tree where baskets begin alike, bit sets where they are dense, and other
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,9 +26,6 @@ from sqlmine.runtime.arrays import as_numpy, pooled
 from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
 from sqlmine.runtime.kernels.vectors import WORDS, steps_per_vector
 from sqlmine.runtime.threads import map_in_threads
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 TREE_BYTES_PER_LINE = 16  # 4 as it was scanned, and at most 12 while a tree is put together
 BLOCK_LINES = 1 << 17
@@ -180,7 +176,7 @@ class _Builder:
     def _starts(self, block: range) -> Array:
         return self._baskets.starts[block.start : block.stop + 1]
 
-    def _each(self, function: Callable[[U], T], values: Sequence[U]) -> list[T]:
+    def _each[T, U](self, function: Callable[[U], T], values: Sequence[U]) -> list[T]:
         return map_in_threads(function, values, self._threads)
 
 

@@ -97,7 +97,7 @@ def kernels_loaded() -> bool:
     return _loaded.is_set()
 
 
-def _mine_one_line(miner: "Miner") -> None:
+def _mine_one_line(miner: Miner) -> None:
     """Makes Numba load or compile the search, in a thread that Ctrl-C need not wait for."""
     keys = as_arrow(np.array([0, 1, 0], np.int32))
     baskets = scan([pa.record_batch([keys, keys], ["basket", "item"])], len(keys))

@@ -25,7 +25,7 @@ class Ranked(NamedTuple):
     rank_by_number: Array
 
     @classmethod
-    def of(cls, items: pa.Array, lines: Array) -> "Ranked":
+    def of(cls, items: pa.Array, lines: Array) -> Ranked:
         """From the items and their lines, by the numbers that they have so far."""
         numbers, ranks = np.argsort(-lines), np.full(len(lines) + 1, len(lines), np.uint32)
         ranks[numbers] = np.arange(len(lines))

@@ -38,7 +38,7 @@ class Runs(NamedTuple):
     items: Array
 
     @classmethod
-    def of(cls, lines: pa.RecordBatch) -> "Runs":
+    def of(cls, lines: pa.RecordBatch) -> Runs:
         runs = pc.run_end_encode(plain(lines[0]))
         return cls(runs.values, as_numpy(runs.run_ends, np.uint32), as_numpy(lines[1], np.uint32))
 

@@ -8,6 +8,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.miners.sequences import levels
 from sqlmine.miners.sequences.contract import Goal
 from sqlmine.runtime.messages import message
+lazy from sqlmine.miners.sequences import growth
 
 BYTES_PER_LINE = 100  # as it is fetched, as it is laid out, and among the ends of a few blocks
 _MOST_LINES = 2**30  # places among the ends are 32-bit
@@ -40,6 +41,4 @@ def mine_sequences(
 ) -> Table:
     if algorithm == "apriori":
         return levels.mine(work, lines, goal)
-    from sqlmine.miners.sequences import growth
-
     return growth.mine(work, lines, dictionary, goal)

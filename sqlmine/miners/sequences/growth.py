@@ -47,7 +47,7 @@ class _Sequences(NamedTuple):
     def size(self) -> int:
         return int(self.codes.shape[1])
 
-    def extended(self, found: Array) -> "_Sequences":
+    def extended(self, found: Array) -> _Sequences:
         parents, (codes, joins_step) = found[:, PARENT], np.divmod(found[:, EXTENSION], 2)
         steps = self.steps[parents]
         last_steps = steps[:, -1] if self.size else 0
@@ -76,7 +76,7 @@ class _Block(NamedTuple):
 
 class _Outcome(NamedTuple):
     found: _Sequences
-    tasks: list[Callable[[], "_Outcome"]]  # the most urgent last
+    tasks: list[Callable[[], _Outcome]]  # the most urgent last
 
 
 def mine(work: Workspace, lines: str, dictionary: Table, goal: Goal) -> Table:

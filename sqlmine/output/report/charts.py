@@ -24,9 +24,9 @@ _HIDDEN = {"visible": False, "fixedrange": True}
 
 
 class Charts(NamedTuple):
-    scatter: "Figure"
-    network: "Figure"
-    heat_map: "Figure"
+    scatter: Figure
+    network: Figure
+    heat_map: Figure
 
     def _ipython_display_(self) -> None:
         for figure in self:

@@ -36,7 +36,7 @@ class Excerpt(NamedTuple):
         numbers = (run.get("segment", 1) for run in runs)
         return [number for number in numbers if self.rules_by_segment.get(number)]
 
-    def of_segment(self, number: int) -> "Excerpt":
+    def of_segment(self, number: int) -> Excerpt:
         tables = (self.rules, self.items, self.pairs)
         return Excerpt(*self[:3], *(t.filter(pc.field("segment") == number) for t in tables))
 

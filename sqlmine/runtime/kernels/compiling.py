@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from sqlmine.runtime.kernels.cache_files import KernelFiles
 
 Array = NDArray[np.integer[Any]]
-F = TypeVar("F", bound=Callable[..., Any])
 
 # In a kernel, int() leaves a number unsigned, and that makes a float of its sum with a signed one.
 signed = cast(Callable[[Any], int], np.int64)
@@ -50,7 +49,7 @@ def _key(signature: object, codegen: Any) -> str:
     return repr((signature, codegen.magic_tuple(), numba.__version__, np.__version__))
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls, and keep the machine code on disk."""
     compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # Numba found no folder that it can write to
@@ -58,6 +57,6 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that only kernels call, as a part of them."""
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))

@@ -7,7 +7,7 @@ and as LLVM instructions, since loops as short as these are not vectorised by th
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -18,8 +18,6 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from sqlmine.runtime.kernels.compiling import Array
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 WORDS, NUMBERS = 8, 16  # of 64 and of 32 bits, in a vector
 _OF_WORDS, _OF_NUMBERS = (
@@ -44,7 +42,7 @@ def extracts_bits() -> bool:
     return "+bmi2" in features and cpu not in ("bdver4", "znver1", "znver2")
 
 
-def _compiled_as(instructions: Callable[..., Any]) -> Callable[[F], F]:
+def _compiled_as[F: Callable[..., Any]](instructions: Callable[..., Any]) -> Callable[[F], F]:
     """`instructions` gets a builder, a pointer for each array, and 64 bits for each number."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

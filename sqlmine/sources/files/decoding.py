@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 import numpy as np
+lazy import chardet
 
 from sqlmine.errors import SqlmineError
 from sqlmine.runtime.messages import joined, keywords, message
@@ -106,7 +107,7 @@ def wrong_encoding(path: Path, name: str, encoding: str) -> SqlmineError:
         try:
             line = next(number for number, line in enumerate(text, 1) if "\ufffd" in line)
             place = f"Line {line} of {name}"
-        except (StopIteration, UnicodeError):
+        except StopIteration, UnicodeError:
             pass
     return SqlmineError(
         message(
@@ -159,8 +160,6 @@ def _padded(block: bytes) -> bool:
 
 
 def _detect(sample: bytes, name: str, line_of_nul: int) -> str:
-    import chardet
-
     guesses = chardet.detect_all(sample, ignore_threshold=True)
     if not guesses[0]["encoding"]:
         raise _not_text(name, line_of_nul)

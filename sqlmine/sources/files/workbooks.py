@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+lazy import fastexcel
+
 from sqlmine.arguments.reading import Reading
 from sqlmine.errors import SqlmineError
 from sqlmine.runtime.messages import message
@@ -11,8 +13,6 @@ from sqlmine.sources.titles import names_basket, names_item
 
 
 def open_sheet(path: Path, name: str, reading: Reading) -> Grid:
-    import fastexcel
-
     try:
         workbook = fastexcel.read_excel(path.read_bytes())
         titles = workbook.sheet_names
