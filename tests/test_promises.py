@@ -170,10 +170,12 @@ def test_a_real_ctrl_c_stops_a_run_that_would_take_hours(algorithm):
 
 def test_the_core_needs_neither_pandas_nor_polars():
     code = """
-import sys, sqlmine
+import pydoc, sys, sqlmine
+assert not {"numba", "plotly", "pyarrow.compute", "rich"} & set(sys.modules)  # for a quick start
 for algorithm in ("apriori", "fpgrowth"):
     result = sqlmine.mine("datasets/textbook.csv", min_count=2, algorithm=algorithm)
     result.itemsets.to_arrow(), result.rules.to_arrow()
+pydoc.render_doc(sqlmine)
 print({"pandas", "polars"} & set(sys.modules))
 """
     assert run_python(code) == "set()\n"

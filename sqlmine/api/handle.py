@@ -88,12 +88,12 @@ class Handle:
         with self._owner.turn() as engine:
             return self._shortcut() if self._shortcut else engine.arrow(self._select)
 
-    def to_pandas(self) -> pandas.DataFrame:
+    def to_pandas(self) -> "pandas.DataFrame":
         """All rows, as a pandas frame."""
         require("pandas")
         return as_pandas(self.to_arrow())
 
-    def to_polars(self) -> polars.DataFrame:
+    def to_polars(self) -> "polars.DataFrame":
         """All rows, as a Polars frame."""
         require("polars")
         return cast(polars.DataFrame, polars.from_arrow(self.to_arrow()))

@@ -273,7 +273,7 @@ class Result:
                 excerpt.fetch(work, contents, charts.DOTS, number, with_text=True)
             )
 
-    def to_mlxtend(self) -> tuple[pandas.DataFrame, pandas.DataFrame]:
+    def to_mlxtend(self) -> "tuple[pandas.DataFrame, pandas.DataFrame]":
         """The itemsets and the rules, as the frames that mlxtend's functions give."""
         require("pandas")
         with self._owner.turn() as engine:

@@ -77,7 +77,7 @@ class DuckDB(Engine):
         engine._spill = spill
         return engine
 
-    def _run(self, sql: str, action: Callable[[str], T]) -> T:
+    def _run[T](self, sql: str, action: Callable[[str], T]) -> T:
         """The one path of all SQL."""
         log_statement(sql)
         with _translated():

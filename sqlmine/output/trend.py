@@ -4,7 +4,7 @@ import html
 from collections.abc import Sequence
 
 import pyarrow as pa
-import pyarrow.compute as pc
+lazy import pyarrow.compute as pc
 lazy from plotly.graph_objects import Figure
 
 from sqlmine.engines.base import Engine

@@ -12,7 +12,7 @@ import pyarrow as pa
 from clickhouse_connect.driver.exceptions import ClickHouseError
 from urllib3.exceptions import HTTPError
 
-from sqlmine.engines.base import T, log_statement
+from sqlmine.engines.base import log_statement
 from sqlmine.engines.sharing import Shared
 from sqlmine.errors import DatabaseError
 from sqlmine.runtime.masking import as_cause
@@ -41,7 +41,7 @@ class Session:
             "wait_end_of_query": 1,  # or an error in the middle of an answer would lose its message
         }
 
-    def run(self, sql: str, send: Callable[[Settings], T]) -> T:
+    def run[T](self, sql: str, send: Callable[[Settings], T]) -> T:
         """`send` hands the statement to the client, with these settings."""
         log_statement(sql)
         query_id = f"sqlmine_{secrets.token_hex(16)}"
@@ -63,7 +63,7 @@ class Session:
             self._may_kill = getattr(error, "code", None) != _ACCESS_DENIED
 
 
-def _when_unlocked(send: Callable[[Settings], T], settings: Settings) -> T:
+def _when_unlocked[T](send: Callable[[Settings], T], settings: Settings) -> T:
     """The server holds a session for a moment after an answer that was not read to its end."""
     for seconds in _WAITS:
         try:
