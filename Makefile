@@ -11,7 +11,7 @@ demo: .venv/has-core
 test: .venv/has-test
 	$(PYTEST) -m "not slow"
 
-# The features on ClickHouse and Spark, the FIMI benchmarks, and the longest of the other tests.
+# Spark, the features on ClickHouse, the report in a browser, the FIMI benchmarks, and other long tests.
 test-slow: .venv/has-test
 	$(PYTEST) -m "slow and not exhaustive"
 

@@ -105,7 +105,9 @@ def _plant_follow_ups(
 ) -> None:
     """Give some of the later orders to the customers of earlier ones."""
     first = np.searchsorted(days[later], days[earlier], "right")
-    stop = np.searchsorted(days[later], days[earlier] + FOLLOW_UP_DAYS, "right")
+    stop = np.searchsorted(
+        days[later], days[earlier] + np.timedelta64(FOLLOW_UP_DAYS, "D"), "right"
+    )
     is_followed = (first < stop) & (rng.random(len(earlier)) < _TAKEN)
     chosen = later[rng.integers(first[is_followed], stop[is_followed])]
     customers[chosen] = customers[earlier[is_followed]]

@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, settings
 
 from sqlmine.cli import main
 
-# ClickHouse and Spark are slow to answer, so only the tests of their core are part of `make test`.
-CORE = ("test_oracle", "test_macros", "test_clickhouse")
+# ClickHouse is slow to answer, so only the tests of its core are part of `make test`.
+CLICKHOUSE_CORE = ("test_oracle", "test_macros", "test_clickhouse")
 OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
 # These take long on Spark. CI runs them on the other engines.
 REPEATS_ON_SPARK = re.compile(
@@ -69,16 +69,11 @@ def pytest_runtest_setup():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process starts Spark for its core tests. The others are spread over all processes."""
     for item in items:
         engines = {*item.fixturenames, *re.findall(r"\w+", item.name.partition("[")[2])}
-        is_core = item.path.stem in CORE and not re.search(
-            r"merged.*spark|spark.* on [al]", item.name
-        )
-        if {"spark", "clickhouse"} & engines and not is_core:
+        quick = {"clickhouse"} if item.path.stem in CLICKHOUSE_CORE else set()
+        if engines & {"spark", "clickhouse", "browser"} - quick:
             item.add_marker(pytest.mark.slow)
-        elif "spark" in engines:
-            item.add_marker(pytest.mark.xdist_group("spark"))
         if "spark" in engines and REPEATS_ON_SPARK.search(item.name):
             item.add_marker(pytest.mark.exhaustive)
 

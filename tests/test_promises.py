@@ -19,6 +19,7 @@ def mine(con, **arguments):
     return sqlmine.mine("lines", con, **LONG, **{"min_count": 2, "name": "shop", **arguments})
 
 
+@pytest.mark.slow
 def test_ctrl_c_at_any_statement_leaves_one_whole_result_and_no_scratch(
     con, algorithm, monkeypatch
 ):

@@ -1,9 +1,9 @@
 """Engines with no transactions write a result under spare names, and then switch to them."""
 
-import os
 import re
 import secrets
 from collections.abc import Collection
+from itertools import takewhile
 
 from sqlmine.engines.base import OWNED, Engine, Objects, Schema
 
@@ -15,7 +15,8 @@ def spare_names(names: Collection[str]) -> dict[str, str]:
 
 def objects_like(engine: Engine, schema: Schema, names: list[str]) -> Objects:
     """At least the objects of these names, and their spares."""
-    return engine.objects(schema, os.path.commonprefix(names))  # noqa: RUF071  (not paths)
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return engine.objects(schema, "".join(letters[0] for letters in shared))
 
 
 def spares_among(engine: Engine, objects: Objects, names: Collection[str]) -> list[str]:
