@@ -11,7 +11,7 @@ demo: .venv/has-core
 test: .venv/has-test
 	$(PYTEST) -m "not slow"
 
-# Spark, the features on ClickHouse, the report in a browser, the FIMI benchmarks, and other long tests.
+# Spark, the features on PostgreSQL and ClickHouse, the report in a browser, and other long tests.
 test-slow: .venv/has-test
 	$(PYTEST) -m "slow and not exhaustive"
 

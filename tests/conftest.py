@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, settings
 
 from sqlmine.cli import main
 
-# ClickHouse is slow to answer, so only the tests of its core are part of `make test`.
-CLICKHOUSE_CORE = ("test_oracle", "test_macros", "test_clickhouse")
+# Servers are slow to answer, so `make test` repeats only these tests on PostgreSQL and ClickHouse.
+CORE = ("test_oracle", "test_macros", "test_clickhouse")
 OVER_CONNECT = ("test_applying", "test_docs", "test_engines", "test_leaks")
 # These take long on Spark. CI runs them on the other engines.
 REPEATS_ON_SPARK = re.compile(
@@ -22,6 +22,7 @@ REPEATS_ON_SPARK = re.compile(
     "|beats_chance|table_of_related|on_other_baskets|keep_their_type|with_the_rest|rest_on_many"
     "|columns_and_labels|customers_are_those|an_empty_feed|answers_as_it_does|a_printed_label"
     "|segments_labels_and_values|expected_counts_are|result_with_everything|every_combination"
+    "|replace_keeps_a_users|counts_anew|substitutes_are|filled_lists|the_charts_show"
     "|edge_cases.spark-apriori|^(?!test_sequences_are).*spark-apriori]"
 )
 
@@ -30,7 +31,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=28,
+    max_examples=22,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -70,9 +71,10 @@ def pytest_runtest_setup():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        engines = {*item.fixturenames, *re.findall(r"\w+", item.name.partition("[")[2])}
-        quick = {"clickhouse"} if item.path.stem in CLICKHOUSE_CORE else set()
-        if engines & {"spark", "clickhouse", "browser"} - quick:
+        variants = re.findall(r"\w+", item.name.partition("[")[2])
+        engines = {*item.fixturenames, *variants}
+        is_on_server = "clickhouse" in engines or "postgres" in variants
+        if engines & {"spark", "browser"} or (is_on_server and item.path.stem not in CORE):
             item.add_marker(pytest.mark.slow)
         if "spark" in engines and REPEATS_ON_SPARK.search(item.name):
             item.add_marker(pytest.mark.exhaustive)

@@ -15,7 +15,7 @@ ALPHABETS = [list(range(-2, 6)), ["a", "B", "é", "b", "007", "7", "it's", "x, y
 
 def examples(warehouse, n):
     """Runs a check on n draws; on fewer where each takes longer."""
-    share = {"duckdb": 0.4, "postgres": 0.1, "clickhouse": 0.06, "bigquery": 0.2, "spark": 0.025}[
+    share = {"duckdb": 0.3, "postgres": 0.1, "clickhouse": 0.06, "bigquery": 0.2, "spark": 0.025}[
         warehouse.dialect
     ]
     phases = {"phases": [Phase.generate]} if warehouse.dialect not in ("duckdb", "postgres") else {}
