@@ -32,7 +32,9 @@ def steps_per_vector() -> int:
     triple, _, features = cpu_target.target_context.codegen().magic_tuple()
     if "+avx512vpopcntdq" in features:
         return 1
-    return 4 if "+avx2" in features or triple.startswith(("aarch64", "arm64")) else 12
+    if "+avx2" in features:
+        return 2
+    return 4 if triple.startswith(("aarch64", "arm64")) else 12
 
 
 @cache
