@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.runtime.kernels.compiling import Array, kernel, signed, step
+from sqlmine.runtime.kernels.vectors import NUMBERS, prefetch
 
 PARENT, EXTENSION, COUNT, ENDS = range(4)
 LATER, REST = range(2)
 COMMON_ITEMS = 63  # have a bit each in a word, and all others share the last bit
 RARE = np.uint64(1 << 63)
 LANES = 8  # words of 8 counters, a byte each, for those bits
+_ENDS_AHEAD = 8  # ends lie far apart, so the lines of so many are on their way from memory
 _LOW_BITS, _BYTE = np.uint64(0x0101010101010101), 255
 
 
@@ -139,7 +141,8 @@ def count_extensions(
 def _count_by_lines(events: Events, ends: Array, scratch: Scratch) -> tuple[int, int]:
     """Gives how many extensions were seen, and how many lines were read."""
     seen = lines = read_to = 0
-    for end in ends:
+    for at, end in enumerate(ends):
+        _prefetch_lines(events, ends, at)
         next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
         for line in range(signed(end) + 1, next_event):
             seen = _count_line(events, np.uint64(line), 1, scratch, seen)
@@ -156,14 +159,16 @@ def _count_by_bits(events: Events, ends: Array, scratch: Scratch) -> tuple[int, 
     seen = lines = read_to = 0
     in_step = np.uint64(0)  # what can join the last step, for this customer so far
     for first in range(0, len(ends), _BYTE - 1):
-        for end in ends[first : first + _BYTE - 1]:
+        for at in range(first, min(first + _BYTE - 1, len(ends))):
+            end = ends[np.uint64(at)]
+            _prefetch_bits(events, ends, at)
             if end >= read_to:
                 next_event, reach = events.next_event[end], events.reach[end]
                 _add_bits(scratch.lanes[0], events.words[end, LATER])
                 if in_step:
                     _add_bits(scratch.lanes[1], in_step)
-                for at in range(events.lasts_before[next_event], events.lasts_before[reach]):
-                    seen = _add(scratch, events.lasts[np.uint64(at)], 1, seen)
+                for last in range(events.lasts_before[next_event], events.lasts_before[reach]):
+                    seen = _add(scratch, events.lasts[np.uint64(last)], 1, seen)
                     lines += 1
                 read_to, in_step = signed(reach), np.uint64(0)
             in_step |= events.words[end, REST]
@@ -176,6 +181,32 @@ def _count_by_bits(events: Events, ends: Array, scratch: Scratch) -> tuple[int, 
             _add_bits(scratch.lanes[1], in_step)
         seen = _empty_lanes(events, scratch, seen)
     return seen, lines + len(ends)
+
+
+@step
+def _end_ahead(ends: Array, at: int) -> int:
+    return signed(ends[np.uint64(min(at + _ENDS_AHEAD, len(ends) - 1))])
+
+
+@step
+def _prefetch_lines(events: Events, ends: Array, at: int) -> None:
+    line = _end_ahead(ends, at)
+    prefetch(events.reach, line)
+    for ahead in (line, line + NUMBERS):
+        prefetch(events.next_event, ahead)
+        prefetch(events.codes, ahead)
+        prefetch(events.customers, ahead)
+
+
+@step
+def _prefetch_bits(events: Events, ends: Array, at: int) -> None:
+    """Where an end's lasts lie is known only once its own line has come."""
+    line = _end_ahead(ends, at + _ENDS_AHEAD)
+    prefetch(events.words, 2 * line)
+    prefetch(events.next_event, line)
+    prefetch(events.reach, line)
+    prefetch(events.lasts_before, line)
+    prefetch(events.lasts, signed(events.lasts_before[np.uint64(_end_ahead(ends, at))]))
 
 
 @step
@@ -236,8 +267,9 @@ def find_ends(
         while stop < len(found) and found[stop, PARENT] == parent:
             scratch.ends[found[stop, EXTENSION]] = grown.starts[stop]
             stop += 1
-        read_to = 0
-        for end in matches.ends[matches.starts[parent] : matches.starts[parent + 1]]:
+        ends, read_to = matches.ends[matches.starts[parent] : matches.starts[parent + 1]], 0
+        for at, end in enumerate(ends):
+            _prefetch_lines(events, ends, at)
             next_event, reach = signed(events.next_event[end]), signed(events.reach[end])
             for line in range(signed(end) + 1, next_event):
                 _file_line(events, np.uint64(line), 1, scratch, grown.ends)
