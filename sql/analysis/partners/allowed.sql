@@ -19,8 +19,9 @@ select
     other.baskets_with_it as consequent_count,
     cast({{ baskets }} as {{ bigint }}) as baskets
 from {{ pairs }} as pairs
-join singles as own on own.id = pairs.code
-join singles as other on other.id = pairs.partner
+-- Every item has its row. After an inner join DuckDB would expect few pairs, and hash all of them.
+left join singles as own on own.id = pairs.code
+left join singles as other on other.id = pairs.partner
 where true
 {% if codes is not none %}
     and pairs.code in ({{ codes | join(', ') }})
