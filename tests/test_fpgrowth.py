@@ -146,7 +146,7 @@ def test_pausing_dividing_and_enlarging_a_search_changes_nothing(con, monkeypatc
     baskets = [np.flatnonzero(rng.random(11) < 0.55).tolist() for _ in range(90)]
     create_lines(con, baskets)
     con.execute(f"set threads = {threads}")
-    monkeypatch.setattr(search, "FIRST_CAPACITY", 8)
+    monkeypatch.setattr(search, "first_capacity", lambda _: 8)
     monkeypatch.setattr(search, "PAUSE_AFTER", 50)
     monkeypatch.setattr(search, "BATCH_ITEMSETS", 16)
     for kind in ("frequent", "closed", "maximal"):

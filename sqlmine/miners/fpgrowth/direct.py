@@ -95,7 +95,7 @@ def read_directly(work: Workspace, lines: Lines, extent: Extent) -> Route | None
     known = len(extent.items or numbering.items)  # the next number stands for a missing item
     if baskets is None or baskets.items.max(initial=0) > known:
         raise SqlmineError(CHANGED)
-    items = numbering.items
+    baskets, items = baskets._replace(keys=None), numbering.items
     if item_type:
         items = integer_items(extent.items, item_type) if extent.items else items.cast(item_type)
     ranked = Ranked.of(items, count_items(baskets.items, known, threads))

@@ -75,7 +75,7 @@ def _mine_shard(dictionary: Items, goal: Goal, memory: int, baskets: pa.Table) -
     items = range(baskets["first_rank"][0].as_py() - 1, baskets["last_rank"][0].as_py())
     lists = baskets["ranks"].combine_chunks()
     starts, ranks = as_numpy(lists.offsets, np.uint32), as_numpy(lists.flatten(), np.uint32)
-    in_memory = Baskets(room_for(len(ranks)), starts - starts[0], lists)
+    in_memory = Baskets(room_for(len(ranks)), starts - starts[0])
     in_memory.items[:] = ranks
     min_counts, excluded, apart_from = dictionary.limits
     by_code = CodeLimits(min_counts.copy(), excluded.copy(), apart_from)  # unpickled, read-only

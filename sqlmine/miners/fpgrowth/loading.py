@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from sqlmine.miners.fpgrowth.bitsets import BITS, set_bit
 from sqlmine.miners.fpgrowth.scanning import Baskets
@@ -32,6 +33,7 @@ BLOCK_LINES = 1 << 17
 _TREE_LINES = 1 << 22  # in a block of a tree, which shares more the larger it is
 LINES_PER_ITEM = 8  # at least, in a block, which costs time for every item
 _TRIAL_LINES = 1 << 15
+_MANY_LINES = 1 << 24
 MOST_NODES = 0.3  # for a line, in a tree that is worth building
 _SPARE_NODES = 0.2  # so many more still fit while the tree is put together
 LEAST_DENSITY = 0.12  # for bit sets, with the best vectors
@@ -43,6 +45,13 @@ def build_tree(baskets: Baskets, codes: Array, hashed: bool, threads: int) -> Tr
 
     Rows take the place of the baskets' lines, after which each basket still holds the same items.
     """
+    tree = _in_best_form(baskets, codes, hashed, threads)
+    if len(baskets.items) >= _MANY_LINES:  # a small run gains more from the pool's ready pages
+        pa.default_memory_pool().release_unused()
+    return tree
+
+
+def _in_best_form(baskets: Baskets, codes: Array, hashed: bool, threads: int) -> Tree:
     builder = _Builder(baskets, codes, hashed, threads)
     block = builder.blocks(_TRIAL_LINES)[0]
     trial = builder.tree_of(block)
@@ -51,7 +60,7 @@ def build_tree(baskets: Baskets, codes: Array, hashed: bool, threads: int) -> Tr
     is_compressed = len(trial.nodes) <= MOST_NODES * lines
     if is_compressed and (tree := builder.as_tree(MOST_NODES + _SPARE_NODES)):
         return tree
-    per_basket = min(lines / len(block), len(baskets.items) / len(baskets.keys))
+    per_basket = min(lines / len(block), len(baskets.items) / baskets.size)
     if not hashed and per_basket >= LEAST_DENSITY * steps_per_vector() ** 0.5 * len(codes):
         return builder.as_bit_sets()
     return builder.as_rows()
@@ -80,7 +89,8 @@ class _Builder:
 
     def paths(self, block: range, lines: Array | None = None) -> Paths:
         """The block's lines by item. Its first basket is path 0."""
-        starts = np.append(0, np.cumsum(self._lines(block) if lines is None else lines))
+        lines = self._lines(block) if lines is None else lines
+        starts = np.append(0, np.cumsum(lines, dtype=np.int64))
         ends = np.append(starts[:-1], [starts[-1]] * SPARE_PLACES)
         paths = Paths(
             pooled(starts[-1] + 1, np.uint32), starts, ends, np.zeros(len(block), np.uint32)
@@ -124,7 +134,7 @@ class _Builder:
         return tree
 
     def as_bit_sets(self) -> Tree:
-        width = -(-(len(self._baskets.starts) - 1) // (BITS * WORDS)) * WORDS
+        width = -(-self._baskets.size // (BITS * WORDS)) * WORDS
         tree = self._empty(0, self._items * width)
         tree.words[:] = 0
         tree.header[:, FIRST], tree.header[:, END] = np.arange(self._items) * width, 0
@@ -144,7 +154,12 @@ class _Builder:
 
     def as_rows(self) -> Tree:
         blocks = self.blocks(BLOCK_LINES)
-        lines = np.array(self._each(self._lines, blocks))
+        lines = pooled((len(blocks), self._items), np.uint32)
+
+        def count(number: int) -> None:
+            lines[number] = self._lines(blocks[number])
+
+        self._each(count, range(len(blocks)))
         tree = self._empty(0)._replace(
             counts=np.ones(lines.sum(axis=0).max(), np.uint32),
             hashes=pooled(int(lines.sum()) * bool(len(self._hashes)), np.uint32),
@@ -184,13 +199,16 @@ def _lay_out(tree: Tree, sizes: Array, first: int) -> Array:
     """Fill in the header for so many nodes of each block and item, and say where those start."""
     tree.header[:, END] = first + np.cumsum(sizes.sum(axis=0))
     tree.header[:, FIRST] = tree.header[:, END] - sizes.sum(axis=0)
-    return tree.header[:, FIRST] + np.cumsum(sizes, axis=0) - sizes
+    firsts = np.cumsum(sizes, axis=0, out=pooled(sizes.shape, sizes.dtype))
+    firsts -= sizes
+    firsts += tree.header[:, FIRST].astype(sizes.dtype)
+    return firsts
 
 
 def _random_numbers(baskets: Baskets) -> Array:
-    """One for each basket. Shards, whose keys are 32-bit numbers, agree on them."""
-    keys = np.arange(len(baskets.keys), dtype=np.uint64)
-    if baskets.keys.type == "int32":
+    """One for each basket. Shards, which keep their 32-bit keys, agree on them."""
+    keys = np.arange(baskets.size, dtype=np.uint64)
+    if baskets.keys is not None:
         keys = as_numpy(baskets.keys, np.uint32).astype(np.uint64)
     for _ in range(2):
         keys = (keys + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)

@@ -22,7 +22,11 @@ CHANGED = "The source changed while it was read. Run again, or mine a copy."
 class Baskets(NamedTuple):
     items: Array  # numbers from 0, basket after basket, in any order and with repeats
     starts: Array  # per basket, and one more: where its items start
-    keys: pa.Array
+    keys: pa.Array | None = None  # needed only where several shards hold the same baskets
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
 
 
 def room_for(lines: int) -> Array:

@@ -7,9 +7,9 @@ from sqlmine.miners.fpgrowth import growth
 from sqlmine.miners.fpgrowth.condensed import FREQUENT, HashedFamilies, empty_index, enlarged
 from sqlmine.miners.fpgrowth.families import BATCH_ITEMSETS, FAMILIES, no_families, take_all
 from sqlmine.miners.fpgrowth.stacks import (
-    FIRST_CAPACITY,
     copy_stack,
     divide,
+    first_capacity,
     new_scratch,
     start_stack,
 )
@@ -114,7 +114,7 @@ class _Worker:
 
     def __init__(self, tree: Tree, collector: Collector) -> None:
         self._tree, self._collector, self._kind = tree, collector, collector.limits.kind
-        self._items, self._capacity = len(tree.header), FIRST_CAPACITY
+        self._items, self._capacity = len(tree.header), first_capacity(tree)
         self._codes = int(tree.header[:, CODE].max()) + 1
         self._scratch = new_scratch(self._items, self._capacity)
         batch = min(collector.batch, BATCH_ITEMSETS)

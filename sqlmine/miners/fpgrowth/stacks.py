@@ -14,12 +14,19 @@ from sqlmine.miners.fpgrowth.state import (
     Scratch,
     Stack,
 )
-from sqlmine.miners.fpgrowth.tree import Paths, Tree, empty_tree
+from sqlmine.miners.fpgrowth.tree import END, FIRST, Paths, Tree, empty_tree
 from sqlmine.runtime.arrays import pooled
 
-FIRST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
+_LEAST_CAPACITY = 1 << 18  # entries of a pattern base, and nodes of the conditional trees
+_ENTRIES_PER_PATH = 2
 _NODES_PER_SLOT = 8  # of the header table
 _WORDS_PER_NODE = 2
+
+
+def first_capacity(tree: Tree) -> int:
+    """Likely enough for the whole search: the pool keeps the pages of arrays that are outgrown."""
+    most_paths = int((tree.header[:, END] - tree.header[:, FIRST]).max())
+    return max(_LEAST_CAPACITY, _ENTRIES_PER_PATH * most_paths)
 
 
 def start_stack(tree: Tree, items: range) -> Stack:
