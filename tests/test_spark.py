@@ -8,7 +8,8 @@ import sys
 import oracle
 import pytest
 import servers
-from helpers import LONG, ROOT, TEXTBOOK, found, itemsets_of, run_python
+import strategies
+from helpers import LONG, ROOT, TEXTBOOK, as_lines, found, itemsets_of, rounded, run_python
 from test_large import BASKETS
 
 import sqlmine
@@ -113,6 +114,43 @@ def test_a_small_run_takes_few_statements(spark, caplog):
     with caplog.at_level("DEBUG", "sqlmine.sql"):
         sqlmine.mine("lines", spark.con, **LONG, min_support=0.2, max_consequent=1)
     assert 0 < len(caplog.messages) <= 6
+
+
+def shops():
+    """Customers in two shops, one with a pair that beats chance. Some baskets have no item."""
+    baskets = [*strategies.shoppers(0, 300, 8, planted=0.9), [], [0, 1], [0, 1], [2]]
+    numbers = range(len(baskets))
+    shop = ["north" if at < 301 else "south" for at in numbers]
+    return as_lines(baskets, shop=shop, shopper=[at // 2 % 150 for at in numbers])
+
+
+@pytest.mark.parametrize(("memory", "is_in_one_task"), [(None, True), ("100MB", False)])
+def test_highlights_are_duckdbs_in_one_task_and_in_sql(spark, caplog, memory, is_in_one_task):
+    spark.create("shops", shops())
+    how = {**LONG, "by": "shop", "customer": "shopper" if is_in_one_task else None}
+    how |= {"min_count": 2, "max_size": 2}
+    result = sqlmine.mine("shops", spark.con, **how, memory_limit=memory)
+    with caplog.at_level("DEBUG", "sqlmine.sql"):
+        highlights = rounded(result.highlights())
+    assert (len(caplog.messages) <= 6) == is_in_one_task
+    assert highlights == rounded(sqlmine.mine(shops(), **how).highlights()) != []
+
+
+@pytest.mark.exhaustive
+def test_one_task_takes_sparks_word_on_which_keys_are_equal(spark):
+    lines = as_lines(strategies.shoppers(0, 300, 8, planted=0.9))
+    spark.create("plain", lines)
+    key = "concat(if(item % 2 = 0, 'a', 'A'), basket) collate utf8_lcase"
+    how = {**LONG, "min_count": 10, "max_size": 2}
+    result = sqlmine.mine(f"select {key} as basket, item from plain", spark.con, **how)
+    assert rounded(result.highlights()) == rounded(sqlmine.mine(lines, **how).highlights())
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("how", [{"min_count": 99}, {"min_count": 2, "min_lift": 99}])
+@pytest.mark.filterwarnings("ignore:Nothing is frequent")
+def test_one_task_finds_no_highlight_among_no_rules(spark, how):
+    assert len(sqlmine.mine("lines", spark.con, **LONG, **how).highlights()) == 0
 
 
 CLUSTER = """

@@ -67,9 +67,8 @@ class Function(NamedTuple):
 
     call: Callable[[pa.Table], pa.Table]
     makes: pa.Schema
-    by: tuple[
-        str, ...
-    ] = ()  # where the engine runs Python: a portion is one group of these columns
+    # Where the engine runs Python, a portion is one group of these columns.
+    by: tuple[str, ...] = ()
 
 
 class Reader(ABC):

@@ -13,17 +13,15 @@ select
     {{ cast('adjusted_p_value <= ' ~ alpha | literal, 'boolean') }} as significant,
     cast(rank as {{ integer }}) as rank,
     cast(nullif(place, 0) as {{ integer }}) as place
-{% if picks %}
-from (
-    select rules.antecedent, rules.consequent, rules.rule, {% for column in features.rule_columns %}rules.{{ column }} as {{ column }}, {% endfor %}judged.*
-    from (select * from {{ judged }} where candidate in (select candidate from {{ picks }})) as judged
-    join {{ rules }} as rules
-        on judged.antecedent_id = rules.antecedent_id and judged.consequent_id = rules.consequent_id
+{% if ranks %}
+from {{ rules }} as rules
+join (
+    select antecedent_id as ranked_antecedent, consequent_id as ranked_consequent, rank, place, expected_count, is_adjusted, p_value, adjusted_p_value
+    from {{ ranks }}
+) as ranks on ranked_antecedent = antecedent_id and ranked_consequent = consequent_id
 {% if antecedents %}
-    where rules.antecedent_id in ({{ antecedents | join(', ') }})
+where antecedent_id in ({{ antecedents | join(', ') }})
 {% endif %}
-) as rules
-join {{ picks }} as picks on picks.candidate = rules.candidate
 {% else %}
 from {{ rules }} as rules
 cross join (select {{ unknown }} as p_value, {{ unknown }} as adjusted_p_value, 0 as rank, 0 as place) as nothing

@@ -44,7 +44,12 @@ _KINDS: dict[Kind, str] = {
     "list": "array.*",
     "nested": "struct.*|map.*|variant",
 }
-_FROM_ARROW = {"int64": "bigint", "double": "double", "list<item: int32>": "array<int>"}
+_FROM_ARROW = {
+    "bool": "boolean",
+    "int64": "bigint",
+    "double": "double",
+    "list<item: int32>": "array<int>",
+}
 
 
 class Spark(Engine):
