@@ -66,16 +66,26 @@ def spark_small(_: Path | None) -> None:
     log, sent, statements = logging.getLogger("sqlmine.sql"), BufferingHandler(10**6), {}
     log.setLevel(logging.DEBUG)
     log.addHandler(sent)
-    lines = "select id % 9 as basket, concat('I', id % 4) as item from range(24)"
-
-    def mine(session: Any, name: str | None) -> None:
-        sent.buffer.clear()
-        how = {"basket": "basket", "item": "item", "min_support": 0.2, "progress": False}
-        sqlmine.mine(lines, session, **how, name=name, replace=True)
-
+    tiny = partial(
+        sqlmine.mine,
+        "select id % 9 as basket, concat('I', id % 4) as item from range(24)",
+        basket="basket",
+        item="item",
+        min_support=0.2,
+    )
+    default = partial(sqlmine.mine, "orders", basket="order_id", item="product")
+    runs = {
+        "Temporary": tiny,
+        "Named": partial(tiny, name="shop"),
+        "Named, in place of an earlier one": partial(tiny, name="shop", replace=True),
+        "The default call on `synthetic_orders.csv`, named": partial(default, name="sales"),
+    }
     with _sessions() as (classic, _connect):
-        for kind, name in (("Temporary", None), ("Named", "shop")):
-            seconds = timed(partial(mine, classic, name), 1)
+        orders = classic.read.csv("datasets/synthetic_orders.csv", header=True)
+        orders.createOrReplaceTempView("orders")
+        for kind, run in runs.items():
+            sent.buffer.clear()
+            seconds = timed(partial(run, classic, progress=False), 1)
             statements[kind] = len(sent.buffer)
             row(kind, statements[kind], seconds)
     log.removeHandler(sent)

@@ -8,6 +8,7 @@ from contextlib import closing
 from functools import partial
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sqlmine.engines.base import Function
 from sqlmine.engines.duckdb import DuckDB
@@ -40,7 +41,7 @@ def _run(job: Job, names: list[str], memory: int, rows: pa.Table) -> pa.Table:
     with closing(DuckDB.private(memory)) as engine, Workspace(engine) as work:
         engine.rows("set threads = 1")  # the other cores have tasks of their own
         inputs = {
-            name: work.expose(name, pa.Table.from_struct_array(rows[name].drop_null()))
+            name: work.expose(name, pa.Table.from_struct_array(pc.list_flatten(rows[name])))
             for name in names
         }
         return job(work, inputs)
