@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -18,11 +18,12 @@ from sqlmine.cli.printing import (
     Printer,
     print_highlights,
     print_profile,
+    rules_with,
     showing_sql,
     tell,
 )
 from sqlmine.engines.dialect import DIALECTS
-from sqlmine.results.columns import OF_SEQUENCES, check_among, check_order, view_to_order
+from sqlmine.results.columns import OF_SEQUENCES, check_among, check_order
 from sqlmine.runtime.messages import joined, with_flags
 
 
@@ -97,7 +98,7 @@ def mine(source: str, **arguments: Any) -> None:
     features = Features(by=by, sums=sums, customer=arguments.get("customer"))
     check_order(printer.order_by, features, arguments.get("rules", True))
     with sqlmine.mine(source, **arguments) as result:
-        _report(result, printer, arguments.get("rules", True))
+        printer.show_result(result, arguments.get("rules", True))
 
 
 @main.command()
@@ -115,7 +116,7 @@ def derive(stored: str, con: str, **arguments: Any) -> None:
     with sqlmine.open(stored, con) as result:
         if printer.order_by:
             result.measures.top(1, printer.order_by)
-        _report(result.derive_rules(**arguments), printer, has_rules=True)
+        printer.show_result(result.derive_rules(**arguments), has_rules=True)
 
 
 def _possible_names(given: Sequence[str | dict[str, str]]) -> tuple[str, ...]:
@@ -130,23 +131,6 @@ def _possible_names(given: Sequence[str | dict[str, str]]) -> tuple[str, ...]:
 def _check_storing(arguments: dict[str, Any]) -> None:
     if "name" in arguments and not {"con", "into"} & set(arguments):
         raise click.UsageError("--name keeps the result in a database. Add --db FILE.")
-
-
-def _rules_with(result: sqlmine.Result, order_by: str | None) -> sqlmine.Handle:
-    return cast(sqlmine.Handle, getattr(result, view_to_order(order_by)))
-
-
-def _report(result: sqlmine.Result, printer: Printer, has_rules: bool) -> None:
-    tell(with_flags(result.describe()))
-    if not (has_rules and printer.as_table) or printer.order_by:
-        printer.show(_rules_with(result, printer.order_by) if has_rules else result.itemsets)
-        return
-    _print_highlights(result, printer)
-
-
-def _print_highlights(result: sqlmine.Result, printer: Printer) -> None:
-    explains_an_item = result.summary.to_arrow()["consequent"][0].is_valid
-    print_highlights(result.highlights(printer.table_rows).to_arrow(), explains_an_item)
 
 
 @main.command()
@@ -270,7 +254,7 @@ def rules(significant: bool = False, alpha: float | None = None, **arguments: An
     if significant or alpha is not None:
         _view(lambda result: result.significant(ALPHA if alpha is None else alpha), **arguments)
     else:
-        _view(lambda result: _rules_with(result, arguments.get("order_by")), **arguments)
+        _view(lambda result: rules_with(result, arguments.get("order_by")), **arguments)
 
 
 @main.command()
@@ -282,7 +266,7 @@ def highlights(name: str, con: str, **output: Any) -> None:
     printer = Printer.take(output, con)
     with sqlmine.open(name, con) as result:
         if printer.as_table:
-            _print_highlights(result, printer)
+            printer.show_highlights(result)
         else:
             printer.write(result.highlights(printer.table_rows))
 

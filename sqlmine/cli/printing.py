@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import click
 import pyarrow as pa
@@ -20,10 +20,13 @@ lazy from rich.text import Text
 
 from sqlmine.api.handle import Handle
 from sqlmine.api.profiling import Profile
+from sqlmine.api.result import Result
 from sqlmine.errors import UsageError
 from sqlmine.output.display import brief, brief_highlights, cell, highlights_title, is_number
 from sqlmine.output.export import check_target
+from sqlmine.results.columns import view_to_order
 from sqlmine.runtime.folders import temporary_folder
+from sqlmine.runtime.messages import with_flags
 from sqlmine.sources.inputs import check_not_input
 
 _TABLE_ROWS = 20
@@ -93,6 +96,17 @@ class Printer:
         ordered = [name for name in rows.columns if name.lower() == str(self.order_by).lower()]
         print_table(chosen.to_arrow(), [*brief(rows.columns), *ordered])
 
+    def show_result(self, result: Result, has_rules: bool) -> None:
+        tell(with_flags(result.describe()))
+        if has_rules and self.as_table and not self.order_by:
+            self.show_highlights(result)
+        else:
+            self.show(rules_with(result, self.order_by) if has_rules else result.itemsets)
+
+    def show_highlights(self, result: Result) -> None:
+        explains_an_item = result.summary.to_arrow()["consequent"][0].is_valid
+        print_highlights(result.highlights(self.table_rows).to_arrow(), explains_an_item)
+
     def write(self, rows: Handle) -> None:
         """To the output file, or to standard output as CSV or JSON."""
         if self.output:
@@ -105,6 +119,10 @@ class Printer:
                 for block in iter(partial(file.read, 1 << 20), ""):
                     sys.stdout.buffer.write(printable(block).encode())
             sys.stdout.buffer.flush()
+
+
+def rules_with(result: Result, order_by: str | None) -> Handle:
+    return cast(Handle, getattr(result, view_to_order(order_by)))
 
 
 def print_profile(profile: Profile, format: str) -> None:
