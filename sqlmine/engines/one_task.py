@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.compute as pc
+lazy import pyarrow.compute as pc
 
 from sqlmine.engines.base import Function
 from sqlmine.engines.duckdb import DuckDB

@@ -11,8 +11,8 @@ select
     p_value,
     adjusted_p_value,
     {{ cast('adjusted_p_value <= ' ~ alpha | literal, 'boolean') }} as significant,
-    cast(rank as {{ integer }}) as rank,
-    cast(nullif(place, 0) as {{ integer }}) as place
+    cast(ranks.rank as {{ integer }}) as rank,
+    cast(nullif(ranks.place, 0) as {{ integer }}) as place
 {% if ranks %}
 from {{ rules }} as rules
 join (
@@ -24,6 +24,6 @@ where antecedent_id in ({{ antecedents | join(', ') }})
 {% endif %}
 {% else %}
 from {{ rules }} as rules
-cross join (select {{ unknown }} as p_value, {{ unknown }} as adjusted_p_value, 0 as rank, 0 as place) as nothing
+cross join (select {{ unknown }} as p_value, {{ unknown }} as adjusted_p_value, 0 as rank, 0 as place) as ranks
 where false
 {% endif %}
