@@ -26,7 +26,8 @@ def large(_: Path | None) -> None:
     peer = fastest(fim, rusket)
     print()
     target("Speed over the fastest peer", peer.seconds / ours.seconds, at_least=10)
-    target("Its peak memory over ours", peer.megabytes / ours.megabytes, at_least=3)
+    least = min(timing.megabytes for timing in (fim, rusket) if timing.finished)
+    target("The leaner peer's peak memory over ours", least / ours.megabytes, at_least=3)
 
 
 def _from_file(_: Any, **arguments: Any) -> Iterator[Any]:
