@@ -1,9 +1,7 @@
-"""The commands, and the one place where errors become messages and exit statuses."""
+"""The commands: each declares its flags, makes one call and prints the answer."""
 
-import sys
 import warnings
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,51 +17,12 @@ from sqlmine.cli.printing import (
     print_highlights,
     print_profile,
     rules_with,
-    showing_sql,
     tell,
 )
+from sqlmine.cli.running import Command
 from sqlmine.engines.dialect import DIALECTS
 from sqlmine.results.columns import OF_SEQUENCES, check_among, check_order
 from sqlmine.runtime.messages import joined, with_flags
-
-
-class _Command(click.Command):
-    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in options.SECTIONS}
-        for flag in self.get_params(context):
-            if isinstance(flag, click.Option) and (record := flag.get_help_record(context)):
-                sections[options.section_of(flag)].append(record)
-        for title, records in sections.items():
-            if records:
-                with formatter.section(title):
-                    formatter.write_dl(records)
-
-    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
-        """`--header` takes a number or nothing. Left to click, it would take the source too."""
-        spelled = [
-            "--header-lines" + word.removeprefix("--header")
-            if word.startswith("--header=") or (word == "--header" and following.isdigit())
-            else word
-            for word, following in pairwise([*args, ""])
-        ]
-        return super().parse_args(context, spelled)
-
-    def invoke(self, context: click.Context) -> Any:
-        given = {k: v for k, v in context.params.items() if v is not None and v != ()}
-        if given.pop("show_sql", False):
-            context.with_resource(showing_sql())
-            given.setdefault("progress", False)
-        if "header_lines" in given:
-            given["header"] = given.pop("header_lines")
-        context.params = given
-        try:
-            with warnings.catch_warnings(action="ignore", category=sqlmine.SqlmineWarning):
-                return super().invoke(context)  # the summary repeats each warning
-        except BrokenPipeError:
-            raise
-        except (sqlmine.SqlmineError, OSError, MemoryError) as error:
-            tell(f"Error: {with_flags(error) or 'Out of memory.'}")
-            sys.exit(2 if isinstance(error, sqlmine.UsageError) else 1)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -72,7 +31,7 @@ def main() -> None:
     """Find frequent itemsets and association rules where the data is."""
 
 
-main.command_class = _Command
+main.command_class = Command
 
 
 @main.command()
