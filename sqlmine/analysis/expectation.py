@@ -4,13 +4,28 @@ Large baskets hold everything, so plain lift mostly measures size. docs/question
 expected count, and sql/analysis/expectation/macros.sql explains the strata that it is summed over.
 """
 
+from typing import NamedTuple, Self
+
 from sqlmine.baskets.holders import holders_of
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.sources.lines import Lines
 
 
+class PlainLines(NamedTuple):
+    """The fields of `Lines` that sizes need, for lines that may have no source behind them."""
+
+    relation: str
+    keys: list[str]
+    segments: bool
+    are_distinct: bool = False
+
+    @classmethod
+    def of(cls, lines: Lines) -> Self:
+        return cls(lines.relation, lines.keys, bool(lines.segments), lines.are_distinct)
+
+
 class BasketSizes:
-    def __init__(self, work: Workspace, lines: Lines, dictionary: Table | str) -> None:
+    def __init__(self, work: Workspace, lines: PlainLines, dictionary: Table | str) -> None:
         work.progress.show("Measuring the baskets")
         self._work, self._lines, self._dictionary = work, lines, dictionary
         self._held = lines.relation

@@ -6,14 +6,12 @@ from functools import partial
 import pyarrow as pa
 
 from sqlmine.analysis.asked import asked_codes
+from sqlmine.analysis.expectation import PlainLines
 from sqlmine.analysis.ranking import Question, Relations, ranks_of
 from sqlmine.analysis.significance import ALPHA, SearchSpace
-from sqlmine.arguments.reading import Reading
-from sqlmine.engines.base import Column
 from sqlmine.engines.one_task import fits_one_task, in_one_task
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.results.contents import Contents
-from sqlmine.sources.lines import Lines
 
 _MOST_NAMED = 2000  # ids in one statement
 _RANKS = pa.schema(
@@ -48,7 +46,8 @@ def find_highlights(work: Workspace, result: Contents) -> Table:
 
 
 def _ranks(work: Workspace, result: Contents) -> Table:
-    tables, lines = result.tables, result.tables.lines
+    tables = result.tables
+    lines = PlainLines.of(tables.lines) if tables.lines else None
     relations = Relations(result.parts.rules, tables.counted_itemsets, result.parts.items, lines)
     question = Question(
         result.features,
@@ -59,32 +58,24 @@ def _ranks(work: Workspace, result: Contents) -> Table:
     )
     if not (lines and fits_one_task(work, tables.most_rows, lines.relation)):
         return work.expose_arrow("ranks", ranks_of(work, relations, question))
-    part = partial(
-        work.engine.subquery,
-        "analysis/highlights/for_one_task",
-        relations=relations,
-        features=result.features,
-    )
-    inputs = {name: part(part=name) for name in ("rules", "itemsets", "numbered")}
+    subquery = partial(work.engine.subquery, features=result.features)
+    inputs = {
+        "rules": subquery("analysis/highlights/task/rules", rules=relations.rules),
+        "itemsets": f"(select id, codes, count from {relations.itemsets} as itemsets)",
+        "numbered": subquery(
+            "analysis/highlights/task/numbered", lines=lines, items=relations.items
+        ),
+    }
     return in_one_task(work, "ranks", inputs, partial(_ranks_in_task, question), _RANKS)
 
 
 def _ranks_in_task(question: Question, work: Workspace, inputs: Mapping[str, str]) -> pa.Table:
-    items, lines = (
-        work.store_copy(label, f"(select * from {inputs['numbered']} where code {test})")
-        for label, test in (("items", "is not null"), ("lines", "is null"))
+    numbered, by_segment = inputs["numbered"], bool(question.features.by)
+    keys = ["segment", "key_1"] if by_segment else ["key_1"]
+    relations = Relations(
+        inputs["rules"],
+        inputs["itemsets"],
+        items=f"(select * from {numbered} where code is not null)",
+        lines=PlainLines(f"(select * from {numbered} where code is null)", keys, by_segment),
     )
-    by_segment = bool(question.features.by)
-    numbered = Lines(
-        lines.name,
-        keys=["segment"] * by_segment + ["key_1"],
-        integer_key=not by_segment,
-        item=Column("item", "integer", "integer"),
-        description="",
-        reading=Reading(),
-        notes=[],
-        stable=True,
-        segments=lines if by_segment else None,
-    )
-    relations = Relations(inputs["rules"], inputs["itemsets"], items.name, numbered)
     return ranks_of(work, relations, question).select(_RANKS.names)

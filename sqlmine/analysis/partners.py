@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from sqlmine.analysis.expectation import BasketSizes
+from sqlmine.analysis.expectation import BasketSizes, PlainLines
 from sqlmine.analysis.expected_pairs import expected_pairs
 from sqlmine.analysis.significance import ALPHA, SearchSpace, passing
 from sqlmine.arguments.settings import Settings
@@ -181,4 +181,4 @@ class Pairs:
 
     @cached_property
     def _sizes(self) -> BasketSizes:
-        return BasketSizes(self._work, self._lines(), self._found.dictionary)
+        return BasketSizes(self._work, PlainLines.of(self._lines()), self._found.dictionary)

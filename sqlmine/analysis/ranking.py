@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from sqlmine.analysis.expectation import BasketSizes
+from sqlmine.analysis.expectation import BasketSizes, PlainLines
 from sqlmine.analysis.picking import Roles, pick, places_within
 from sqlmine.analysis.significance import (
     ALPHA,
@@ -25,7 +25,6 @@ from sqlmine.arguments.features import Features
 from sqlmine.baskets.holders import members_of
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.runtime.arrays import as_arrow, numbers
-from sqlmine.sources.lines import Lines
 
 _KEPT = ["antecedent_id", "consequent_id", "expected_count", "is_adjusted"]  # of a judged rule
 # The shortlist's pairs: in all, and at least for each segment. Rules of three items, and of four,
@@ -40,7 +39,7 @@ class Relations(NamedTuple):
     rules: str
     itemsets: str  # id, codes, count
     items: str
-    lines: Lines | None
+    lines: PlainLines | None
 
 
 class Question(NamedTuple):
@@ -55,22 +54,18 @@ class Question(NamedTuple):
 
 def ranks_of(work: Workspace, relations: Relations, question: Question) -> pa.Table:
     """A row for each highlight: its ids, how it was judged, its rank, and its place or 0."""
-    with work.step():
-        ranker = _Ranker(work, relations, question)
-        ranks, served = ranker.significant()
-        if len(served) < question.space.segments:
-            return pa.concat_tables([ranks, ranker.by_leverage(served)])
-        return ranks
+    ranker = _Ranker(work, relations, question)
+    ranks, served = ranker.significant()
+    if len(served) < question.space.segments:
+        return pa.concat_tables([ranks, ranker.by_leverage(served)])
+    return ranks
 
 
 class _Ranker:
     def __init__(self, work: Workspace, relations: Relations, question: Question) -> None:
         self._work, self._relations, self._question = work, relations, question
-        self._space, self._itemsets, self._asked = (
-            question.space,
-            relations.itemsets,
-            question.asked,
-        )
+        self._space, self._asked = question.space, question.asked
+        self._itemsets = relations.itemsets
         self._sizes = relations.lines and BasketSizes(work, relations.lines, relations.items)
 
     def significant(self) -> tuple[pa.Table, list[int]]:

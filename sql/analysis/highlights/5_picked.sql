@@ -13,8 +13,8 @@ select
     {{ cast('adjusted_p_value <= ' ~ alpha | literal, 'boolean') }} as significant,
     cast(ranks.rank as {{ integer }}) as rank,
     cast(nullif(ranks.place, 0) as {{ integer }}) as place
-{% if ranks %}
 from {{ rules }} as rules
+{% if ranks %}
 join (
     select antecedent_id as ranked_antecedent, consequent_id as ranked_consequent, rank, place, expected_count, is_adjusted, p_value, adjusted_p_value
     from {{ ranks }}
@@ -23,7 +23,6 @@ join (
 where antecedent_id in ({{ antecedents | join(', ') }})
 {% endif %}
 {% else %}
-from {{ rules }} as rules
 cross join (select {{ unknown }} as p_value, {{ unknown }} as adjusted_p_value, 0 as rank, 0 as place) as ranks
 where false
 {% endif %}

@@ -84,7 +84,7 @@ class _Builder:
         """Each starts at a whole word of bits, so that no two threads write one word."""
         starts, lines = self._baskets.starts, max(lines, LINES_PER_ITEM * self._items)
         cuts = starts.searchsorted(np.arange(lines, int(starts[-1]), lines, dtype=np.uint32))
-        ends = sorted({0, *(cuts // BITS * BITS).tolist(), len(starts) - 1})
+        ends = sorted({0, *(cuts // BITS * BITS).tolist(), self._baskets.size})
         return [range(*pair) for pair in pairwise(ends)]
 
     def paths(self, block: range, lines: Array | None = None) -> Paths:
