@@ -129,6 +129,7 @@ def test_a_refusal_names_the_segments_that_cause_it(algorithm):
 
 
 @needs_reference
+@pytest.mark.slow
 def test_online_retail_by_country():
     path = REFERENCE / "data/online_retail.csv.gz"
     arguments = {"basket": "InvoiceNo", "item": "StockCode", "by": "Country", "min_support": 0.01}

@@ -174,6 +174,7 @@ def test_a_new_process_loads_the_kernels_from_the_cache():
     assert run_python(MINE + hits, "fpgrowth") == "13 True\n1\n"
 
 
+@pytest.mark.slow
 def test_the_kernels_agree_with_brute_force_as_plain_python():
     """Without the compiler, an index out of bounds raises."""
     test = "tests/test_oracle.py::test_itemsets_and_rules_are_those_of_brute_force[duck-fpgrowth]"

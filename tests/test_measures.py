@@ -78,6 +78,7 @@ def test_p_values_at_a_billion_baskets(table):
     assert math.exp(log_p) == pytest.approx(oracle.p_value(10**9, *table), rel=1e-9, abs=0)
 
 
+@pytest.mark.slow
 def test_noise_is_not_significant():
     empty = 0
     for seed in range(20):

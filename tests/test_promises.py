@@ -123,6 +123,7 @@ def test_a_read_only_database_is_mined_into_temporary_views(db, algorithm):
         ([range(20)], {}),  # a million itemsets, but billions of rules
     ],
 )
+@pytest.mark.slow
 def test_an_explosion_is_refused_with_advice(con, algorithm, baskets, arguments):
     with pytest.raises(sqlmine.TooManyResults, match=r"50,000,000.*Raise min_.*max_size"):
         sqlmine.mine(baskets, con, min_count=1, algorithm=algorithm, **arguments)

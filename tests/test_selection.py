@@ -111,6 +111,7 @@ def test_auto_knows_that_before_the_kernels_are_loaded():
     assert "1 closed itemsets in at least 2 baskets (fpgrowth)" in run_python(code)
 
 
+@pytest.mark.slow
 def test_closed_itemsets_of_a_few_very_long_baskets_are_their_intersections():
     rng = random.Random(0)
     baskets = [frozenset(rng.sample(range(1000), 500)) for _ in range(10)]
