@@ -16,9 +16,8 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.source import Rows, Source, exact_globs, original_titles
 
 _NOT_FROM_STRINGS = ("boolean", "bigint", "ubigint", "hugeint", "double")
-StoredResult = tuple[
-    str, ...
-]  # of a value: its column, then keys, with "" for the elements of an array
+# Of a value: its column, then keys, with "" for the elements of an array.
+Place = tuple[str, ...]
 
 
 class Field(NamedTuple):
@@ -38,7 +37,7 @@ def open_json(work: Workspace, name: str, paths: list[Path]) -> Source:
         titles = original_titles(work, titles, sql.render("sources/files/json_keys", values=values))
         pointers = ["/" + title.replace("~", "~0").replace("/", "~1") for title in titles]
 
-    def read(as_text: Collection[StoredResult]) -> str:
+    def read(as_text: Collection[Place]) -> str:
         fields = [_field(*pair, as_text) for pair in zip(columns, pointers, strict=True)]
         return work.store("sources/files/json", values=values, fields=fields).name
 
@@ -52,13 +51,13 @@ def open_json(work: Workspace, name: str, paths: list[Path]) -> Source:
     return Source(work, name, Rows(table, rescannable=True), titles)
 
 
-def _field(column: Column, pointer: str, as_text: Collection[StoredResult]) -> Field:
+def _field(column: Column, pointer: str, as_text: Collection[Place]) -> Field:
     shape = _shape(duckdb.sqltype(column.type), (column.name,), as_text)
     is_nested = not isinstance(shape, str)
     return Field(column.name, pointer, json.dumps(shape) if is_nested else str(shape), is_nested)
 
 
-def _shape(type_: Any, place: StoredResult, as_text: Collection[StoredResult]) -> object:
+def _shape(type_: Any, place: Place, as_text: Collection[Place]) -> object:
     """The type, as json_transform wants it."""
     if type_.id == "list":
         return [_shape(type_.child, (*place, ""), as_text)]
@@ -69,7 +68,7 @@ def _shape(type_: Any, place: StoredResult, as_text: Collection[StoredResult]) -
     return str(type_) if type_.id in _NOT_FROM_STRINGS and place not in as_text else "VARCHAR"
 
 
-def _floats(type_: Any, place: StoredResult) -> Iterator[StoredResult]:
+def _floats(type_: Any, place: Place) -> Iterator[Place]:
     if type_.id == "list":
         yield from _floats(type_.child, (*place, ""))
     elif type_.id == "struct":
