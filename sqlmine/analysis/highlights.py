@@ -9,7 +9,7 @@ from sqlmine.analysis.asked import asked_codes
 from sqlmine.analysis.expectation import PlainLines
 from sqlmine.analysis.ranking import Question, Relations, ranks_of
 from sqlmine.analysis.significance import ALPHA, SearchSpace
-from sqlmine.engines.one_task import fits_one_task, in_one_task
+from sqlmine.engines.one_task import Job, Task, one_task
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.results.contents import Contents
 
@@ -26,26 +26,31 @@ def highlights_of(work: Workspace, result: Contents) -> str:
 
 
 def find_highlights(work: Workspace, result: Contents) -> Table:
-    """Rules with a `rank` in their segment. Those that stand out among all have a `place` too."""
     with work.step() as keep:
-        ranks = _ranks(work, result) if result.summary["rules"] else None
-        antecedents = None  # naming them spares the engine the text of all other rules
-        if ranks and ranks.arrow and ranks.rows <= _MOST_NAMED:
-            antecedents = ranks.arrow["antecedent_id"].to_pylist()
-        select = work.engine.render(
-            "analysis/highlights/5_picked",
-            rules=result.parts.rules,
-            ranks=ranks,
-            antecedents=antecedents,
-            features=result.features,
-            has_baskets=bool(result.tables.lines),
-            alpha=ALPHA,
-        )
+        with one_task(work) as task:
+            select = select_highlights(work, result, task)
         keep.append(work.store_select("picks", select))
     return keep[0]
 
 
-def _ranks(work: Workspace, result: Contents) -> Table:
+def select_highlights(work: Workspace, result: Contents, task: Task) -> str:
+    """Rules with a `rank` in their segment. Those that stand out among all have a `place` too."""
+    ranks = _ranks(work, result, task) if result.summary["rules"] else None
+    antecedents = None  # naming them spares the engine the text of all other rules
+    if ranks and ranks.arrow and ranks.rows <= _MOST_NAMED:
+        antecedents = ranks.arrow["antecedent_id"].to_pylist()
+    return work.engine.render(
+        "analysis/highlights/5_picked",
+        rules=result.parts.rules,
+        ranks=ranks,
+        antecedents=antecedents,
+        features=result.features,
+        has_baskets=bool(result.tables.lines),
+        alpha=ALPHA,
+    )
+
+
+def _ranks(work: Workspace, result: Contents, task: Task) -> Table:
     tables = result.tables
     lines = PlainLines.of(tables.lines) if tables.lines else None
     relations = Relations(result.parts.rules, tables.counted_itemsets, result.parts.items, lines)
@@ -56,8 +61,10 @@ def _ranks(work: Workspace, result: Contents) -> Table:
         tables.rules_have_sizes,
         tables.rules_can_be_turned,
     )
-    if not (lines and fits_one_task(work, tables.most_rows, lines.relation)):
-        return work.expose_arrow("ranks", ranks_of(work, relations, question))
+    if not (lines and task.reserve(tables.most_rows, lines.relation)):
+        with work.step():
+            ranks = ranks_of(work, relations, question)
+        return work.expose_arrow("ranks", ranks)
     subquery = partial(work.engine.subquery, features=result.features)
     inputs = {
         "rules": subquery("analysis/highlights/task/rules", rules=relations.rules),
@@ -66,7 +73,7 @@ def _ranks(work: Workspace, result: Contents) -> Table:
             "analysis/highlights/task/numbered", lines=lines, items=relations.items
         ),
     }
-    return in_one_task(work, "ranks", inputs, partial(_ranks_in_task, question), _RANKS)
+    return Table(task.add(Job(inputs, partial(_ranks_in_task, question), _RANKS)))
 
 
 def _ranks_in_task(question: Question, work: Workspace, inputs: Mapping[str, str]) -> pa.Table:
@@ -78,4 +85,4 @@ def _ranks_in_task(question: Question, work: Workspace, inputs: Mapping[str, str
         items=f"(select * from {numbered} where code is not null)",
         lines=PlainLines(f"(select * from {numbered} where code is null)", keys, by_segment),
     )
-    return ranks_of(work, relations, question).select(_RANKS.names)
+    return ranks_of(work, relations, question)

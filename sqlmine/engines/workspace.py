@@ -129,18 +129,18 @@ class Workspace(Steps):
         return self._closing.enter_context(Workspace(engine))
 
     def transform(self, label: str, select: str, function: Function) -> Table:
-        name = self._claim(label)
+        name = self.claim(label)
         return Table(name, self.engine.transform(name, select, function))
 
     def store_select(self, label: str, select: str) -> Table:
-        name = self._claim(label)
+        name = self.claim(label)
         return Table(name, self.engine.store(name, select))
 
     def store_and_aggregate(
         self, label: str, select: str, aggregates: str, function: Function | None = None
     ) -> tuple[Table, Row]:
         """A new table, and aggregates over it. On Spark both together are one statement."""
-        name = self._claim(label)
+        name = self.claim(label)
         row = self.engine.store_and_aggregate(name, select, aggregates, function)
         self._aggregated[name, aggregates] = row
         return Table(name, row["rows"]), row
@@ -156,7 +156,7 @@ class Workspace(Steps):
         return Table(table.name, table.rows + self.engine.append(table.name, select))
 
     def expose(self, label: str, data: object) -> str:
-        name = self._claim(label)
+        name = self.claim(label)
         self.engine.expose(name, data)
         return name
 
@@ -214,6 +214,7 @@ class Workspace(Steps):
         self._scratch = [name for name in self._scratch if name not in names]
         return names
 
-    def _claim(self, label: str) -> str:
+    def claim(self, label: str) -> str:
+        """A new name. Whatever is made under it is scratch."""
         self._scratch.append(f"{self._prefix}{next(self._numbers)}_{label}")
         return self._scratch[-1]

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from sqlmine.analysis.highlights import find_highlights
+from sqlmine.analysis.highlights import select_highlights
 from sqlmine.engines.base import Row
+from sqlmine.engines.one_task import one_task
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.results.contents import Contents
 from sqlmine.results.owner import Owner
@@ -38,11 +39,13 @@ def keep_result(
     if not stored:
         owner.names += work.hand_over(*chosen.tables, *([Table(lines.relation)] if lines else []))
         return where_it_lies
-    picks = find_highlights(work, Contents(where_it_lies, where_it_lies.runs()))
-    parts, _ = with_improvement(work, chosen, parts)
+    runs = where_it_lies.runs() if chosen.found.segments else [summary]
+    with one_task(work) as task:
+        picks = select_highlights(work, Contents(where_it_lies, runs), task)
+        parts, _ = with_improvement(work, chosen, parts, task)
     work.progress.show("Storing the result")
     stored.publish(
-        {"picks": picks.name, **parts._asdict()},
+        {"picks": f"(\n{picks}\n)", **parts._asdict()},
         chosen.found.features,
         has_items=bool(summary["distinct_items"]),
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.base import Row
+from sqlmine.engines.one_task import Task
 from sqlmine.engines.quoting import Sql, union_all
 from sqlmine.engines.workspace import Steps, Table
 from sqlmine.results.summary import COLUMNS, without_secrets
@@ -44,12 +45,14 @@ def parts_of(work: Steps, chosen: Selection, summary: Row) -> Parts:
     )
 
 
-def with_improvement(work: Steps, chosen: Selection, parts: Parts) -> tuple[Parts, list[Table]]:
+def with_improvement(
+    work: Steps, chosen: Selection, parts: Parts, task: Task | None = None
+) -> tuple[Parts, list[Table]]:
     """The same parts with `simpler_confidence`, and the further tables that they now read."""
     if not (chosen.rules and chosen.index):
         return parts, []
     if not chosen.has_simpler_confidence:
-        measured = with_simpler_confidence(work, parts.rules, chosen.index, chosen.baskets)
+        measured = with_simpler_confidence(work, parts.rules, chosen, task)
         return parts._replace(rules=measured.rules), measured.tables
     single, wider = (
         f"(select * from {parts.rules} as rules where consequent_size {size})"
@@ -60,7 +63,7 @@ def with_improvement(work: Steps, chosen: Selection, parts: Parts) -> tuple[Part
     )
     if chosen.widest == 1:
         return parts._replace(rules=union_all([known])), []
-    measured = with_simpler_confidence(work, wider, chosen.index, chosen.baskets)
+    measured = with_simpler_confidence(work, wider, chosen, task)
     return parts._replace(rules=union_all([known, measured.rules])), measured.tables
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from sqlmine.engines.base import Row
+from sqlmine.engines.one_task import one_task
 from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results.format_1 import upgraded_runs
@@ -97,7 +98,8 @@ class TemporaryTables(ResultTables):
             chosen, parts, shortcut = self._live_selection(), self.parts, None
             if view == "measures":
                 with self.owner.working() as work:
-                    parts, tables = with_improvement(work, chosen, parts)
+                    with one_task(work) as task:
+                        parts, tables = with_improvement(work, chosen, parts, task)
                     self.owner.names += work.hand_over(*tables)
             if view == "itemsets" and chosen.is_unfiltered and chosen.found.table.arrow is not None:
                 shortcut = self._itemsets_in_arrow

@@ -1,11 +1,20 @@
 """What `improvement` subtracts from a rule's confidence."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
+from math import comb
 from typing import NamedTuple
 
-from sqlmine.engines.quoting import Number
-from sqlmine.engines.workspace import Steps, Table
-from sqlmine.rules.index import Index
+import pyarrow as pa
+
+from sqlmine.engines.one_task import Job, Task
+from sqlmine.engines.quoting import Number, union_all
+from sqlmine.engines.workspace import Steps, Table, Workspace
+from sqlmine.rules.selection import Selection
+
+_BEST = pa.schema(
+    {"antecedent": pa.int64(), "consequent": pa.int64(), "simpler_confidence": pa.float64()}
+)
 
 
 class Measured(NamedTuple):
@@ -13,21 +22,48 @@ class Measured(NamedTuple):
     tables: list[Table]  # what that relation reads, besides the run's own tables
 
 
-def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Number) -> Measured:
-    """Add to each rule the best confidence of any rule with a part of its antecedent.
-
-    Those rules need not have been found. So go down, listing them an item shorter at a time, and
-    come back up with the best so far: a step for each item of a rule, not for each of its subsets.
-    """
-    wanted = work.store("rules/wanted", rules=rules)
+def with_simpler_confidence(
+    work: Steps, rules: str, chosen: Selection, task: Task | None
+) -> Measured:
+    """Add to each rule the best confidence of any rule with a part of its antecedent."""
+    index, sql = chosen.index, work.engine
+    assert index
     longest = max(index.largest - 1, 1)
-    shorten = partial(work.engine.subquery, "rules/shorten", seed=index.seed)
+    levels: Sequence[Table | str]
+    if task and task.reserve(index.ids.rows * _most_splits(index.largest, chosen.widest)):
+        inputs = {
+            "wanted": sql.subquery("rules/wanted", rules=rules),
+            "keyed": sql.subquery("rules/keyed", index=index),
+        }
+        job = Job(inputs, partial(_best_in_task, longest, chosen.baskets), _BEST)
+        levels, tables = [task.add(job)], [task.table]
+    else:
+        wanted = work.store("rules/wanted", rules=rules)
+        levels = tables = _best(work, wanted, index.ids, index.seed, longest, chosen.baskets)
+    measured = sql.subquery("rules/measured", rules=rules, levels=levels, features=index.features)
+    return Measured(measured, tables)
+
+
+def _most_splits(size: int, widest: int) -> int:
+    """In how many ways an itemset can be a rule."""
+    return sum(comb(size, consequent) for consequent in range(1, widest + 1))
+
+
+def _best(
+    work: Steps, wanted: Table, ids: Table, seed: int | None, longest: int, baskets: Number
+) -> list[Table]:
+    """A table for each size of antecedent.
+
+    The simpler rules need not have been found. So go down, listing them an item shorter at a time,
+    and come back up with the best so far: a step for each item of a rule, not for each subset.
+    """
+    shorten = partial(work.engine.subquery, "rules/shorten", seed=seed)
     levels: dict[int, Table] = {}
     for size in range(longest, 0, -1):
         work.progress.show("Comparing rules with simpler ones", f"antecedents of {size}")
         shortened = shorten(rules=levels[size + 1], size=size + 1) if levels else None
         levels[size] = work.store(
-            "rules/simpler", wanted=wanted, size=size, shortened=shortened, ids=index.ids
+            "rules/simpler", wanted=wanted, size=size, shortened=shortened, ids=ids
         )
     best: list[Table] = []
     for size in range(1, longest + 1):
@@ -36,15 +72,17 @@ def with_simpler_confidence(work: Steps, rules: str, index: Index, baskets: Numb
             rules=levels[size],
             shortened=shorten(rules=levels[size], size=size),
             below=best[-1] if best else None,
-            ids=index.ids,
+            ids=ids,
             baskets=baskets,
         )
         best.append(level)
     work.drop(wanted, *levels.values())
-    measured = work.engine.subquery(
-        "rules/measured",
-        rules=rules,
-        levels=best,
-        features=index.features,
-    )
-    return Measured(measured, best)
+    return best
+
+
+def _best_in_task(
+    longest: int, baskets: Number, work: Workspace, inputs: Mapping[str, str]
+) -> pa.Table:
+    levels = _best(work, Table(inputs["wanted"]), Table(inputs["keyed"]), None, longest, baskets)
+    best = union_all(f"select * from {level}" for level in levels)
+    return work.engine.arrow(f"select {', '.join(_BEST.names)} from {best} as best")

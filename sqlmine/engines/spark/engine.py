@@ -62,6 +62,7 @@ class Spark(Engine):
         self._pieces = cast(  # of each scratch table
             dict[str, list[DataFrame]], self.shared.remembered.setdefault("pieces", {})
         )
+        self._sizes = cast(dict[str, int], self.shared.remembered.setdefault("sizes", {}))
 
     @classmethod
     def at(cls, url: str, memory: int | None) -> Self:
@@ -94,6 +95,9 @@ class Spark(Engine):
     def rows(self, sql: str) -> list[Row]:
         with translated():
             return [row.asDict() for row in self._frame(sql).collect()]
+
+    def count(self, relation: str) -> int:
+        return self._sizes[relation] if relation in self._sizes else super().count(relation)
 
     def arrow(self, select: str) -> pa.Table:
         with translated():
@@ -151,6 +155,7 @@ class Spark(Engine):
         pieces.append(frame)
         wanted = ",\n".join(filter(None, ["count(*) as rows", aggregates]))
         row: Row = frame.selectExpr(f"struct({wanted}\n)").collect()[0][0].asDict()
+        self._sizes[name] = self._sizes.get(name, 0) + row["rows"]
         if pieces[1:]:
             # Rows that pass through an array lose the constraints of their first plan, on which
             # the optimizer fails in a union.
@@ -184,6 +189,7 @@ class Spark(Engine):
             if name in self._pieces:
                 self._scratch.free(name)
                 del self._pieces[name]
+                self._sizes.pop(name, None)
             self.con.catalog.dropTempView(name)
 
     def schema(self, qualifiers: list[str]) -> Schema:
