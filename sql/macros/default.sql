@@ -14,6 +14,7 @@
 {% set repeats_no_join = true %}{# of a CTE that one statement reads twice #}
 {% set script_steps_are_private = true %}{# or else other sessions see their tables #}
 {% set views_name_the_schema = true %}
+{% set stores_parts_in_one_view = false %}{# see docs/storage.md #}
 
 {# Types. `text`, `texts`, `double` and `doubles` stand for the engine's own names. Templates
    also have its names for `integer` and `bigint`, as variables. #}

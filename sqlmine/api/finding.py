@@ -5,8 +5,9 @@ from typing import Self
 
 from sqlmine.api.handle import Handle
 from sqlmine.engines.connections import Connection, connect
+from sqlmine.results.layouts import Layout
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import Layout, StoredResult
+from sqlmine.results.storage import StoredResult
 
 
 class Finding(Handle):

@@ -16,8 +16,9 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineWarning
 from sqlmine.pipeline.follow_ups import FollowUps, find_follow_ups
 from sqlmine.pipeline.starting import start_run
+from sqlmine.results.layouts import AFTER, view_select
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import AFTER, StoredResult, view_select
+from sqlmine.results.storage import StoredResult
 
 _MAX_ANTECEDENT = 2  # by default
 

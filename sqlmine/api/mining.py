@@ -18,7 +18,7 @@ from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.pipeline.mining import run
 from sqlmine.pipeline.starting import start_run
 from sqlmine.results.columns import check_names
-from sqlmine.results.storage import RESULT
+from sqlmine.results.layouts import RESULT
 from sqlmine.runtime.messages import message
 
 

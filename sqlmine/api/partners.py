@@ -12,8 +12,8 @@ from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning, UsageError
 from sqlmine.pipeline.partners import find_partners
 from sqlmine.pipeline.starting import start_run
+from sqlmine.results.layouts import RELATED
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import RELATED
 from sqlmine.runtime.messages import message
 
 

@@ -12,8 +12,8 @@ from sqlmine.engines.connections import Connection
 from sqlmine.errors import SqlmineWarning
 from sqlmine.pipeline.sequences import find_sequences
 from sqlmine.pipeline.starting import start_run
+from sqlmine.results.layouts import SEQUENCES, view_select
 from sqlmine.results.owner import Owner
-from sqlmine.results.storage import SEQUENCES, view_select
 
 
 class Sequences(Finding):

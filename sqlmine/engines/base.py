@@ -45,6 +45,14 @@ class Schema(NamedTuple):
     writable: bool
 
 
+class PartsView(NamedTuple):
+    """One view with the rows of all the tables, so that one statement can switch them all."""
+
+    name: str
+    tables: Mapping[str, str]  # by the column of the view that holds the table's rows
+    rows: int | None  # about how many, if that is known
+
+
 class Publication(NamedTuple):
     """The objects of a stored result, by name."""
 
@@ -52,9 +60,17 @@ class Publication(NamedTuple):
     views: Mapping[str, str]
     indexed: Mapping[str, str]  # for some tables, the column by which rows will be looked up
     uncompressed: Mapping[str, str]  # for some tables, a column of text that is slow to compress
+    parts_view: PartsView | None = None
 
     def renamed(self, new_name: Callable[[str], str]) -> Publication:
-        return Publication(*({new_name(name): sql for name, sql in some.items()} for some in self))
+        def renamed(some: Mapping[str, str]) -> dict[str, str]:
+            return {new_name(name): value for name, value in some.items()}
+
+        tables, views, indexed, uncompressed = map(renamed, self[:4])
+        if view := self.parts_view:
+            its_tables = {part: new_name(name) for part, name in view.tables.items()}
+            view = PartsView(new_name(view.name), its_tables, view.rows)
+        return Publication(tables, views, indexed, uncompressed, view)
 
 
 class Resources(NamedTuple):

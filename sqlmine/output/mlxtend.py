@@ -6,7 +6,7 @@ lazy import pyarrow
 from sqlmine.engines.base import Engine
 from sqlmine.output.frames import as_pandas
 from sqlmine.results.contents import Contents
-from sqlmine.results.storage import view_select
+from sqlmine.results.layouts import view_select
 
 
 def mlxtend_frames(

@@ -25,17 +25,9 @@ from sqlmine.pipeline.summarizing import Outcome, summary_row
 from sqlmine.pipeline.tallies import Tallies
 from sqlmine.pipeline.to_rules import to_rules
 from sqlmine.results.columns import BY_VIEW, OF_PARTNERS
+from sqlmine.results.layouts import RELATED, RESULT, SCRIPTED, table_name, view_name, view_select
 from sqlmine.results.parts import parts_of, with_improvement
-from sqlmine.results.storage import (
-    EMPTY_SOURCE,
-    RELATED,
-    RESULT,
-    SCRIPTED,
-    split_result_name,
-    table_name,
-    view_name,
-    view_select,
-)
+from sqlmine.results.storage import EMPTY_SOURCE, split_result_name
 from sqlmine.rules.selection import Itemsets, Selection
 from sqlmine.runtime.progress import Progress
 from sqlmine.sources.unseen import copy_unseen, unseen_lines
@@ -98,7 +90,7 @@ def write_script(sql: Dialect, job: Job, name: str) -> str:
     """Statements that store the rules or the partners under a name."""
     qualifiers, prefix = split_result_name(name)
     whole, written = (RELATED, RELATED) if job.partners else (RESULT, SCRIPTED)
-    sql.check_name(max(whole.names(prefix), key=len))
+    sql.check_name(max(whole.names(sql, prefix), key=len))
     script = _Script(sql, f"{prefix}_related" if job.partners else prefix)
     mined = _mine(script, job)
     if job.partners:
@@ -118,7 +110,7 @@ def write_script(sql: Dialect, job: Job, name: str) -> str:
         sql.macros.script_template,
         steps=script.selects,
         lines=mined.copy.name,
-        names=whole.names(prefix),
+        names=whole.names(sql, prefix),
         prefix=prefix,
         qualifiers=qualifiers,
         schema=qualifiers[-1] if qualifiers else None,
@@ -129,6 +121,7 @@ def write_script(sql: Dialect, job: Job, name: str) -> str:
         picks=qualified(table_name(prefix, "picks")),
         comment=OWNED,
         last_table=qualified(table_name(prefix, written.parts[-1])),
+        last_view=qualified(view_name(prefix, written.views[-1])),
         distinct_items=mined.distinct_items,
         is_filled=written.is_filled,
         empty_source=EMPTY_SOURCE,

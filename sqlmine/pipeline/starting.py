@@ -7,7 +7,8 @@ from sqlmine.arguments.checks import parse_memory
 from sqlmine.engines.connections import Connection, comes_from, connect, is_spark_frame
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import UsageError
-from sqlmine.results.storage import Layout, StoredResult
+from sqlmine.results.layouts import Layout
+from sqlmine.results.storage import StoredResult
 from sqlmine.runtime.folders import remove_abandoned
 from sqlmine.runtime.messages import message
 

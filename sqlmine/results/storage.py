@@ -1,88 +1,31 @@
-"""Results kept in the database under a name. docs/storage.md describes the format."""
+"""Finds, writes and drops the results that are kept in the database under a name."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import NamedTuple, Self
+from typing import Self
 
 from sqlmine.arguments.features import Features
-from sqlmine.engines.base import OWNED, Engine, Publication, Schema
-from sqlmine.engines.dialect import Dialect
+from sqlmine.engines.base import OWNED, Engine, Schema
 from sqlmine.engines.quoting import split_name
+from sqlmine.engines.spare_names import spares_among
 from sqlmine.errors import SqlmineError, UsageError
-from sqlmine.results.summary import SHOWN
+from sqlmine.results.layouts import (
+    AFTER,
+    RELATED,
+    RESULT,
+    SEQUENCES,
+    Layout,
+    one_part,
+    table_name,
+    view_name,
+)
 from sqlmine.runtime.messages import joined, message
 
-_VIEW_TEMPLATES = {
-    "itemsets": "results/views/itemsets",
-    "rules": "results/views/rules",
-    "measures": "results/views/measures",
-    "summary": "results/views/summary",
-    "highlights": "results/views/highlights",
-    "related": "results/views/related",
-    "after": "results/views/after",
-    "after_best": "results/views/after_best",
-    "sequences": "results/views/sequences",
-}
-
-
-class Layout(NamedTuple):
-    """The tables and views that one name stands for."""
-
-    parts: tuple[str, ...]  # the tables; a name is stored if it has the last one
-    views: tuple[str, ...]
-    is_filled: str  # a condition on the last table's rows: some source with items went into it
-    indexed: tuple[tuple[str, str], ...] = ()  # a table, and the column that finds its rows
-    uncompressed: tuple[tuple[str, str], ...] = ()  # a table, and its column of long text
-
-    def names(self, prefix: str) -> list[str]:
-        """The views, and then the tables that they read."""
-        views = [view_name(prefix, view) for view in self.views]
-        return views + [table_name(prefix, part) for part in self.parts]
-
-    def definitions(
-        self,
-        sql: Dialect,
-        qualifiers: Sequence[str],
-        prefix: str,
-        parts: Mapping[str, str],
-        features: Features,
-    ) -> Publication:
-        tables = {part: sql.name_in_view(qualifiers, table_name(prefix, part)) for part in parts}
-        return Publication(
-            {table_name(prefix, part): f"select * from {parts[part]} as part" for part in parts},
-            {
-                view_name(prefix, view): view_select(sql, view, tables, features)
-                for view in self.views
-            },
-            {table_name(prefix, part): column for part, column in self.indexed},
-            {table_name(prefix, part): column for part, column in self.uncompressed},
-        )
-
-
-def view_select(
-    sql: Dialect,
-    view: str,
-    tables: Mapping[str, str],
-    features: Features,
-    with_improvement: bool = True,
-) -> str:
-    return sql.render(
-        _VIEW_TEMPLATES[view],
-        tables=SimpleNamespace(**tables),
-        features=features,
-        summary_columns=SHOWN,
-        with_improvement=with_improvement,
-    )
-
-
-def table_name(prefix: str, part: str) -> str:
-    return f"{prefix}_{part}_sqlmine"
-
-
-def view_name(prefix: str, view: str) -> str:
-    return f"{prefix}_{view}"
+EMPTY_SOURCE = (
+    "The source has no basket with an item, so the stored result was left as it is. Check the "
+    "source and the condition, or drop the result first."
+)
 
 
 def split_result_name(name: str) -> tuple[list[str], str]:
@@ -90,22 +33,6 @@ def split_result_name(name: str) -> tuple[list[str], str]:
         raise UsageError(f'name is text such as "shop" or "analytics.shop"; got {name!r}.')
     *qualifiers, prefix = split_name(name)
     return qualifiers, prefix
-
-
-SCRIPTED = Layout(
-    parts=("items", "itemsets", "rules", "run"),
-    views=("itemsets", "rules", "measures", "summary"),
-    is_filled="distinct_items > 0",
-    uncompressed=(("rules", "rule"),),
-)
-RESULT = SCRIPTED._replace(parts=("picks", *SCRIPTED.parts), views=(*SCRIPTED.views, "highlights"))
-RELATED = Layout(("related",), ("related",), is_filled="true", indexed=(("related", "item"),))
-AFTER = Layout(("after_best", "after"), ("after", "after_best"), is_filled="true")
-SEQUENCES = Layout(("sequences",), ("sequences",), is_filled="true")
-EMPTY_SOURCE = (
-    "The source has no basket with an item, so the stored result was left as it is. Check the "
-    "source and the condition, or drop the result first."
-)
 
 
 @dataclass(frozen=True)
@@ -129,34 +56,56 @@ class StoredResult:
         """A name that is free to write, checked before the work that would fill it."""
         engine.allow_writing()
         stored = cls._of(engine, name, layout, replace)
-        engine.check_name(max(layout.names(stored.prefix), key=len))
+        engine.check_name(max(stored._names, key=len))
         stored._check_free()
         return stored
 
     @classmethod
     def find(cls, engine: Engine, name: str, layout: Layout = RESULT) -> Self:
         stored = cls._of(engine, name, layout, replace=False)
-        if not stored.has(layout.parts[-1]):
+        if not stored.exists():
             names = ", ".join(stored_names(engine, stored.schema, layout)) or "none"
             missing = [f'There is no result named "{name}". Stored results: {names}.']
             for call, other in (("related", RELATED), ("after", AFTER), ("sequences", SEQUENCES)):
-                if dataclasses.replace(stored, layout=other).has(call):
+                if dataclasses.replace(stored, layout=other).exists():
                     missing.append(message(f"The name is that of rows from `{call}`."))
             raise SqlmineError(joined(" ", missing))
         return stored
 
-    def table(self, part: str) -> str:
-        return self.engine.qualified(self.schema, table_name(self.prefix, part))
+    def exists(self) -> bool:
+        return not self._existing().keys().isdisjoint(self.layout.marks(self.engine, self.prefix))
+
+    def tables(self) -> dict[str, str]:
+        """Each part as a relation."""
+        engine, layout = self.engine, self.layout
+        if parts_view := self._parts_view():
+            return {part: one_part(parts_view, part) for part in layout.parts}
+        return {
+            part: engine.qualified(self.schema, table_name(self.prefix, part))
+            for part in layout.parts
+        }
 
     def has(self, part: str) -> bool:
+        if parts_view := self._parts_view():
+            return any(c.name == part for c in self.engine.columns(f"select * from {parts_view}"))
         return table_name(self.prefix, part) in self._existing()
+
+    def _parts_view(self) -> str | None:
+        """Where the parts are also stored apart, an earlier release did that since, and they win."""
+        last_table, *parts_view = self.layout.marks(self.engine, self.prefix)
+        if not parts_view or last_table in self._existing():
+            return None
+        return self.engine.qualified(self.schema, *parts_view)
 
     def view(self, view: str) -> str:
         return self.engine.qualified(self.schema, view_name(self.prefix, view))
 
-    def publish(self, parts: Mapping[str, str], features: Features, has_items: bool) -> None:
+    def publish(
+        self, parts: Mapping[str, str], features: Features, has_items: bool, rows: int | None = None
+    ) -> None:
+        """`rows` is about how many the parts have, if that is known."""
         engine, schema = self.engine, self.schema
-        result = self.layout.definitions(engine, schema[:2], self.prefix, parts, features)
+        result = self.layout.definitions(engine, schema[:2], self.prefix, parts, features, rows)
         with engine.changing(schema, self.prefix):
             self._check_free()
             if not has_items and self._is_filled():
@@ -164,9 +113,9 @@ class StoredResult:
             engine.publish(schema, result)
 
     def _is_filled(self) -> bool:
-        part = self.layout.parts[-1]
-        filled = f"(select * from {self.table(part)} where {self.layout.is_filled})"
-        return self.has(part) and self.engine.count(filled) > 0
+        last = self.tables()[self.layout.parts[-1]]
+        filled = f"(select * from {last} as part where {self.layout.is_filled})"
+        return self.exists() and self.engine.count(filled) > 0
 
     def drop(self) -> None:
         self.engine.allow_writing()
@@ -174,7 +123,9 @@ class StoredResult:
         as_it_is_now._check_writable("Open it for writing to drop a result.")
         with self.engine.changing(self.schema, self.prefix):
             ours = {name: kind for name, (kind, owned) in self._existing().items() if owned}
-            self.engine.unpublish(self.schema, ours)
+            objects = self.engine.objects(self.schema, self.prefix)
+            spares = spares_among(self.engine, objects, self._names)
+            self.engine.unpublish(self.schema, ours | {name: objects[name][0] for name in spares})
 
     def _check_free(self) -> None:
         self._check_writable(
@@ -205,13 +156,17 @@ class StoredResult:
                 joined(" ", [f'For this connection "{schema}" is read-only.', remedy])
             )
 
+    @property
+    def _names(self) -> list[str]:
+        return self.layout.names(self.engine, self.prefix)
+
     def _existing(self) -> dict[str, tuple[str, bool]]:
         """The objects that bear this result's names: their kind, and whether they are ours."""
         objects = self.engine.objects(self.schema, self.prefix)
-        found = {n: objects.get(self.engine.known_as(n)) for n in self.layout.names(self.prefix)}
+        found = {n: objects.get(self.engine.known_as(n)) for n in self._names}
         return {name: (what[0], what[1] == OWNED) for name, what in found.items() if what}
 
 
 def stored_names(engine: Engine, schema: Schema, layout: Layout = RESULT) -> list[str]:
-    ending = table_name("", layout.parts[-1])
-    return sorted(n.removesuffix(ending) for n in engine.objects(schema) if n.endswith(ending))
+    names, endings = engine.objects(schema), layout.marks(engine, "")
+    return sorted({n.removesuffix(end) for end in endings for n in names if n.endswith(end)})

@@ -12,9 +12,10 @@ from sqlmine.engines.workspace import Table, Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results.format_1 import upgraded_runs
 from sqlmine.results.in_arrow import itemsets_in_arrow
+from sqlmine.results.layouts import view_select
 from sqlmine.results.owner import Owner
 from sqlmine.results.parts import Parts, with_improvement
-from sqlmine.results.storage import StoredResult, view_select
+from sqlmine.results.storage import StoredResult
 from sqlmine.results.summary import FORMAT_VERSION, as_given, with_nulls
 from sqlmine.rules.selection import Selection
 from sqlmine.sources.lines import Lines
@@ -62,7 +63,8 @@ class ResultTables(ABC):
 
 class StoredTables(ResultTables):
     def __init__(self, owner: Owner, stored: StoredResult, summary: Row) -> None:
-        super().__init__(owner, Parts(*map(stored.table, Parts._fields)), summary)
+        self._tables = stored.tables()
+        super().__init__(owner, Parts(*(self._tables[part] for part in Parts._fields)), summary)
         self._stored, self.name = stored, stored.name
 
     def view(self, view: str) -> View:
@@ -72,7 +74,7 @@ class StoredTables(ResultTables):
     def picks(self, work: Workspace, find: Callable[[], Table]) -> str:
         # A script stores none, and one of format 1 does not even remove those of an earlier run.
         is_current = self._stored.has("picks") and self.runs()[0]["format_version"] > 1
-        return self._stored.table("picks") if is_current else find().name
+        return self._tables["picks"] if is_current else find().name
 
     def drop(self) -> None:
         self.owner.drop(self._stored)
@@ -126,7 +128,7 @@ class TemporaryTables(ResultTables):
 
 
 def open_result(stored: StoredResult) -> ResultTables:
-    [summary] = stored.engine.rows(f"select * from {stored.table('run')} limit 1")
+    [summary] = stored.engine.rows(f"select * from {stored.tables()['run']} as run limit 1")
     if (version := summary["format_version"]) > FORMAT_VERSION:
         raise SqlmineError(
             f'The result "{stored.name}" is in format {version}, and this sqlmine reads up to '

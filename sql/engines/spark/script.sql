@@ -10,9 +10,8 @@ drop table if exists {{ name }};
 {% block make_sure_of_last_table %}
 {% include 'pipeline/script/own_views.sql' %}
 
-create view if not exists {{ last_table }}{{ described(comment) }} as
-select 0 as distinct_items where false;
 {% endblock %}
+{% block earlier_result %}{{ last_view }}{% endblock %}
 
 {% block drop_picks %}
 drop view if exists {{ picks }};

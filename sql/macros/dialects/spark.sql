@@ -5,6 +5,7 @@
 {% set names_are_plain = true %}
 {% set computes_a_cte_once = false %}
 {% set script_steps_are_private = false %}
+{% set stores_parts_in_one_view = true %}
 {% set type_names = {'text': 'string', 'texts': 'array<string>', 'doubles': 'array<double>', 'timestamp': 'timestamp_ntz'} %}
 
 {% macro utc_now() %}convert_timezone('UTC', localtimestamp()){% endmacro %}

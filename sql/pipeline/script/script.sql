@@ -30,7 +30,8 @@ select * from (
 {% endblock %}
 -- Stop if an empty source would replace a result that has something in it.
 select case when count(*) > 0 and {{ distinct_items }} = 0 then {{ fail(empty_source | literal) }} end
-from {{ last_table }}
+from {% block earlier_result %}{{ last_table }}{% endblock %}
+
 where {{ is_filled }};
 
 {% if has_rules %}

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any, Self, cast
@@ -215,9 +215,6 @@ class Spark(Engine):
 
     def publish(self, schema: Schema, result: Publication) -> None:
         publishing.publish(self, schema, result)
-
-    def unpublish(self, schema: Schema, kinds: Mapping[str, str]) -> None:
-        super().unpublish(schema, {**kinds, **publishing.tables_behind(self, schema, list(kinds))})
 
     def resources(self) -> Resources:
         remembered = self.shared.remembered

@@ -1,38 +1,57 @@
 """Stores a result in Spark, whose catalog has no transactions.
 
-A stored part is a view on a table of its own run. A replace writes all the new tables before it
-switches any view.
+Each run writes tables of its own, and then switches the views over to them.
 """
 
 from collections.abc import Container, Iterable, Mapping
+from functools import partial
 
 from sqlmine.engines.base import OWNED, Engine, Publication, Schema
 from sqlmine.engines.spare_names import objects_like, spare_names, spares_among
 
+# Up to about so many rows, one table for all parts saves more in statements than structs cost.
+_MOST_ROWS_IN_ONE_TABLE = 10**6
+
 
 def publish(engine: Engine, schema: Schema, result: Publication) -> None:
-    tables = result.tables
-    objects = objects_like(engine, schema, [*tables, *result.views])
-    of_run = spare_names(tables)
-    after = {name: f"select * from {engine.qualified(schema, of_run[name])}" for name in tables}
-    after |= result.views
-    before = {name: _view_text(engine, schema, name) for name in after if name.lower() in objects}
+    names = [*result.tables, *([result.parts_view.name] if result.parts_view else [])]
+    objects = objects_like(engine, schema, [*names, *result.views])
+    tables, views = _tables_of_this_run(engine, schema, result, spare_names(names))
+    views |= result.views
+    before = {name: _view_text(engine, schema, name) for name in views if name.lower() in objects}
     try:
         for name, select in tables.items():
-            target = engine.qualified(schema, of_run[name])
+            target = engine.qualified(schema, name)
             engine.rows(f"create table {target}{engine.macros.described(OWNED)} as\n{select}")
-        _define(engine, schema, after, existing=before)
+        _define(engine, schema, views, existing=before)
     except BaseException:
         _define(engine, schema, before, existing=before)
-        _drop(engine, schema, "view", set(after) - set(before))
-        _drop(engine, schema, "table", of_run.values())
+        _drop(engine, schema, "view", [name for name in reversed(views) if name not in before])
+        _drop(engine, schema, "table", tables)
         raise
-    _drop(engine, schema, "table", spares_among(engine, objects, tables))
+    # An earlier release had a view for each part. A reader takes those while the last is there.
+    superseded = [name for name in reversed(names) if name.lower() in objects and name not in views]
+    _drop(engine, schema, "view", superseded)
+    _drop(engine, schema, "table", spares_among(engine, objects, names))
 
 
-def tables_behind(engine: Engine, schema: Schema, views: list[str]) -> dict[str, str]:
-    tables = spares_among(engine, objects_like(engine, schema, views), views)
-    return dict.fromkeys(tables, "table if exists")
+def _tables_of_this_run(
+    engine: Engine, schema: Schema, result: Publication, spare: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The SELECT of each table, and of each view that gives them a lasting name."""
+
+    def select_from(name: str) -> str:
+        return f"select * from {engine.qualified(schema, spare[name])}"
+
+    apart = {spare[name]: select for name, select in result.tables.items()}
+    view = result.parts_view
+    if not view:
+        return apart, {name: select_from(name) for name in result.tables}
+    all_parts = partial(engine.render, "engines/spark/all_parts", view=view)
+    if view.rows is None or view.rows > _MOST_ROWS_IN_ONE_TABLE:
+        return apart, {view.name: all_parts(select_of=select_from)}
+    together = all_parts(select_of=result.tables.get)
+    return {spare[view.name]: together}, {view.name: select_from(view.name)}
 
 
 def _define(
