@@ -21,8 +21,6 @@ from {{ rules }} as rules
 -- This keeps a planner from joining on the consequent alone, before the antecedent is there.
 from (select * from {{ rules }} as rules{{ as_it_stands() }}) as rules
 join (
-{% for level in levels %}
-    select antecedent, consequent, simpler_confidence from {{ level }}{{ ' union all' if not loop.last }}
-{% endfor %}
+{% include 'rules/all_levels.sql' %}
 ) as best on best.antecedent = rules.antecedent_id and best.consequent = rules.consequent_id
 {% endif %}

@@ -61,7 +61,7 @@ def _ranks(work: Workspace, result: Contents, task: Task) -> Table:
         tables.rules_have_sizes,
         tables.rules_can_be_turned,
     )
-    if not (lines and task.reserve(tables.most_rows, lines.relation)):
+    if not (lines and task.reserve(tables.rows, lines.relation)):
         with work.step():
             ranks = ranks_of(work, relations, question)
         return work.expose_arrow("ranks", ranks)

@@ -48,6 +48,6 @@ def keep_result(
         {"picks": f"(\n{picks}\n)", **parts._asdict()},
         chosen.found.features,
         has_items=bool(summary["distinct_items"]),
-        rows=sum(table.rows for table in chosen.tables),
+        rows=chosen.rows,
     )
     return StoredTables(owner, stored, summary)

@@ -91,7 +91,7 @@ class StoredResult:
         return table_name(self.prefix, part) in self._existing()
 
     def _parts_view(self) -> str | None:
-        """Where the parts are also stored apart, an earlier release did that since, and they win."""
+        """If the parts are there apart too, an earlier release has stored those since."""
         last_table, *parts_view = self.layout.marks(self.engine, self.prefix)
         if not parts_view or last_table in self._existing():
             return None

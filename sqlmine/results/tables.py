@@ -32,7 +32,7 @@ class ResultTables(ABC):
     rules_have_sizes = False  # as `rule_size` and `consequent_size`, which are quicker than arrays
     rules_can_be_turned = True  # whether the sides of a pair could change places
     lines: Lines | None = None  # those that were mined, if they are still at hand
-    most_rows = 0  # with those: of the itemsets, and of the rules with one consequent
+    rows = 0  # with those: about how many itemsets and rules there are
 
     def __init__(self, owner: Owner, parts: Parts, summary: Row) -> None:
         self.owner, self.parts = owner, parts
@@ -89,8 +89,7 @@ class TemporaryTables(ResultTables):
         super().__init__(owner, parts, summary)
         self.lines, self.rules_have_sizes = lines, bool(chosen.rules)
         self.counted_itemsets = chosen.itemsets if chosen.rules else parts.itemsets
-        if chosen.index:
-            self.most_rows = chosen.index.ids.rows * (1 + chosen.index.largest)
+        self.rows = chosen.rows
         self.rules_can_be_turned = not chosen.found.apart_from
         self._chosen: Selection | None = chosen
         self._picks: str | None = None

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from math import comb
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from sqlmine.engines.one_task import Job, Task
-from sqlmine.engines.quoting import Number, union_all
+from sqlmine.engines.quoting import Number
 from sqlmine.engines.workspace import Steps, Table, Workspace
 from sqlmine.rules.selection import Selection
 
@@ -30,7 +29,7 @@ def with_simpler_confidence(
     assert index
     longest = max(index.largest - 1, 1)
     levels: Sequence[Table | str]
-    if task and task.reserve(index.ids.rows * _most_splits(index.largest, chosen.widest)):
+    if task and task.reserve(chosen.rows):
         inputs = {
             "wanted": sql.subquery("rules/wanted", rules=rules),
             "keyed": sql.subquery("rules/keyed", index=index),
@@ -40,13 +39,9 @@ def with_simpler_confidence(
     else:
         wanted = work.store("rules/wanted", rules=rules)
         levels = tables = _best(work, wanted, index.ids, index.seed, longest, chosen.baskets)
+        work.drop(wanted)
     measured = sql.subquery("rules/measured", rules=rules, levels=levels, features=index.features)
     return Measured(measured, tables)
-
-
-def _most_splits(size: int, widest: int) -> int:
-    """In how many ways an itemset can be a rule."""
-    return sum(comb(size, consequent) for consequent in range(1, widest + 1))
 
 
 def _best(
@@ -76,13 +71,15 @@ def _best(
             baskets=baskets,
         )
         best.append(level)
-    work.drop(wanted, *levels.values())
+    work.drop(*levels.values())
     return best
 
 
 def _best_in_task(
     longest: int, baskets: Number, work: Workspace, inputs: Mapping[str, str]
 ) -> pa.Table:
-    levels = _best(work, Table(inputs["wanted"]), Table(inputs["keyed"]), None, longest, baskets)
-    best = union_all(f"select * from {level}" for level in levels)
-    return work.engine.arrow(f"select {', '.join(_BEST.names)} from {best} as best")
+    wanted, ids = Table(inputs["wanted"]), Table(inputs["keyed"])
+    levels = _best(work, wanted, ids, None, longest, baskets)
+    return work.engine.arrow(
+        work.engine.render("rules/best_of_wanted", wanted=wanted, levels=levels)
+    )

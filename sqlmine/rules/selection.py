@@ -50,3 +50,8 @@ class Selection:
     notes: list[str] = field(default_factory=list)
     # The segments in which only the small itemsets of the last count were mined; [1] without by.
     cut_short: Sequence[int] = ()
+
+    @property
+    def rows(self) -> int:
+        """In all its tables: about as many as the result has itemsets and rules."""
+        return sum(table.rows for table in self.tables)
