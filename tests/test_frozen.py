@@ -130,12 +130,34 @@ def test_results_of_format_2_in_clickhouse(clickhouse):
     check_against_duckdbs_copy("frozen.full", clickhouse.con)
 
 
-def test_results_of_format_2_in_spark(spark, tmp_path):
+def restore_in_spark(spark, folder, format):
     """The archive has each table's files, and the catalog as statements."""
-    with tarfile.open(FROZEN / "format_2.spark.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    for statement in (tmp_path / "catalog.sql").read_text().split(";\n")[:-1]:
-        spark.sql(statement.replace("FOLDER", str(tmp_path)))
+    with tarfile.open(FROZEN / f"format_{format}.spark.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    for statement in (folder / "catalog.sql").read_text().split(";\n")[:-1]:
+        spark.sql(statement.replace("FOLDER", str(folder)))
+
+
+@pytest.mark.parametrize("by", ["call", pytest.param("script", marks=pytest.mark.exhaustive)])
+def test_a_result_of_format_1_in_spark_opens_and_is_replaced(spark, tmp_path, by):
+    restore_in_spark(spark, tmp_path, 1)
+    assert found(sqlmine.open("plain", spark.con)) == oracle.mine(TEXTBOOK, min_count=2)
+    how = {"min_count": 4, "max_size": 2}
+    if by == "script":
+        run(spark, sqlmine.to_sql("lines", **LONG, **how, name="plain", dialect="spark"))
+    else:
+        sqlmine.mine("lines", spark.con, **LONG, **how, name="plain", replace=True)
+    assert sqlmine.list_results(spark.con) == ["plain"]
+    result = sqlmine.open("plain", spark.con)
+    assert summary(result)["format_version"] == 2
+    assert found(result) == oracle.mine(TEXTBOOK, **how)
+    result.drop()
+    assert spark.objects() == ["lines"]
+
+
+@pytest.mark.parametrize("format", ["2", "2_parts_view"])
+def test_results_of_format_2_in_spark(spark, tmp_path, format):
+    restore_in_spark(spark, tmp_path, format)
     check_against_duckdbs_copy("full", spark.con)
     sqlmine.open("full", spark.con).drop()
     sqlmine.open_related("full", spark.con).drop()

@@ -9,12 +9,16 @@ import oracle
 import pytest
 import servers
 import strategies
-from helpers import LONG, ROOT, TEXTBOOK, as_lines, found, itemsets_of, rounded, run_python
+from helpers import LONG, ROOT, TEXTBOOK, as_lines, found, itemsets_of, rounded, rows, run_python
 from test_large import BASKETS
 
 import sqlmine
 from sqlmine.engines.sharing import shared_by
 from sqlmine.miners.fpgrowth import shards
+
+
+def stored_objects(spark):
+    return [table for table in spark.con.catalog.listTables() if not table.isTemporary]
 
 
 @pytest.mark.parametrize(("min_count", "steps"), [(800, "3 shards"), (5, "shards")])
@@ -32,7 +36,7 @@ def test_a_spark_frame_stays_cached_and_no_view_is_left(spark):
     frame = spark.con.table("lines").where("basket >= 0").cache()
     result = sqlmine.mine(frame, min_count=2, rules=False)
     assert spark.con.table(str(result.itemsets)).count() == 13
-    assert not [table for table in spark.con.catalog.listTables() if not table.isTemporary]
+    assert not stored_objects(spark)
     result.drop()
     assert (frame.storageLevel.useMemory, spark.objects()) == (True, ["lines"])
     assert len(sqlmine.mine(frame, into=":memory:", min_count=2).itemsets) == 13
@@ -54,7 +58,7 @@ def test_where_checkpoints_are_refused_scratch_is_tables_that_are_dropped(spark,
         )
     result = sqlmine.mine("lines", spark.con, **LONG, min_count=2)
     assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
-    assert sum(not table.isTemporary for table in spark.con.catalog.listTables()) > 1
+    assert len(stored_objects(spark)) > 1
     result.drop()
     assert spark.objects() == ["lines", "sqlmine_new"]
 
@@ -95,6 +99,30 @@ def test_a_replace_that_fails_in_spark_is_undone(spark, monkeypatch):
         sqlmine.mine("lines", spark.con, name="my shop")
 
 
+def test_one_statement_switches_every_view_also_to_a_large_result(spark, monkeypatch):
+    from sqlmine.engines.spark import publishing
+
+    how = {**LONG, "max_size": 2, "name": "shop", "replace": True}
+    first = sqlmine.mine("lines", spark.con, **how, min_count=7)
+    seen = []
+
+    def look(_, sql):
+        if sql.startswith("alter view") and len(seen) < 2:
+            views = ("summary where min_count = 4", "itemsets", "rules", "measures")
+            counts = ", ".join(f"(select count(*) from shop_{view})" for view in views)
+            seen.extend(spark.sql(f"select {counts}"))
+
+    monkeypatch.setattr(sqlmine.engines.base.log, "debug", look)
+    monkeypatch.setattr(publishing, "_MOST_ROWS_IN_ONE_TABLE", 0)
+    sqlmine.mine("lines", spark.con, **how, min_count=4)
+    itemsets, rules = expected = oracle.mine(TEXTBOOK, min_count=4, max_size=2)
+    assert seen == [(0, 1, 0, 0), (1, len(itemsets), len(rules), len(rules))]
+    assert found(first) == expected
+    assert sum(table.tableType != "VIEW" for table in stored_objects(spark)) == 5
+    first.drop()
+    assert spark.objects() == ["lines"]
+
+
 def test_the_command_finds_the_spark_session(spark, cli):
     said = cli("mine", "lines", "--db", "spark://", "--min-count", 2, "--no-rules").stderr
     assert "13 itemsets in at least 2 baskets (fpgrowth)" in said
@@ -114,6 +142,10 @@ def test_a_small_run_takes_few_statements(spark, caplog):
     with caplog.at_level("DEBUG", "sqlmine.sql"):
         sqlmine.mine("lines", spark.con, **LONG, min_support=0.2, max_consequent=1)
     assert 0 < len(caplog.messages) <= 6
+    caplog.clear()
+    with caplog.at_level("DEBUG", "sqlmine.sql"):
+        sqlmine.mine("lines", spark.con, **LONG, min_support=0.2, max_consequent=1, name="shop")
+    assert 0 < len(caplog.messages) <= 14
 
 
 def shops():
@@ -134,6 +166,28 @@ def test_highlights_are_duckdbs_in_one_task_and_in_sql(spark, caplog, memory, is
         highlights = rounded(result.highlights())
     assert (len(caplog.messages) <= 6) == is_in_one_task
     assert highlights == rounded(sqlmine.mine(shops(), **how).highlights()) != []
+
+
+@pytest.mark.parametrize(
+    ("memory", "is_in_one_task"),
+    [(None, True), pytest.param("100MB", False, marks=pytest.mark.exhaustive)],
+)
+def test_improvement_is_that_of_brute_force_in_one_task_and_in_sql(
+    spark, caplog, memory, is_in_one_task
+):
+    """Most simpler rules fall short of this confidence, so they are not in the result."""
+    how = {"min_count": 1, "min_confidence": 0.9}
+    result = sqlmine.mine("lines", spark.con, **LONG, **how, memory_limit=memory)
+    with caplog.at_level("DEBUG", "sqlmine.sql"):
+        measures = rows(result.measures)
+    assert (len(caplog.messages) <= 2) == is_in_one_task
+    counts = oracle.all_counts(TEXTBOOK)
+    assert {
+        (tuple(r["antecedent"]), tuple(r["consequent"])): r["improvement"] for r in measures
+    } == {
+        sides: oracle.improvement(counts, len(TEXTBOOK), *sides)
+        for sides in oracle.mine(TEXTBOOK, **how)[1]
+    }
 
 
 @pytest.mark.exhaustive

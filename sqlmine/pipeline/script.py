@@ -24,6 +24,7 @@ from sqlmine.miners import apriori
 from sqlmine.pipeline.summarizing import Outcome, summary_row
 from sqlmine.pipeline.tallies import Tallies
 from sqlmine.pipeline.to_rules import to_rules
+from sqlmine.results import format_1
 from sqlmine.results.columns import BY_VIEW, OF_PARTNERS
 from sqlmine.results.layouts import RELATED, RESULT, SCRIPTED, table_name, view_name, view_select
 from sqlmine.results.parts import parts_of, with_improvement
@@ -105,7 +106,8 @@ def write_script(sql: Dialect, job: Job, name: str) -> str:
     def qualified(name: str) -> str:
         return sql.identifier(*qualifiers, name)
 
-    columns = BY_VIEW | {"related": OF_PARTNERS}
+    # By these a script knows our views, also those of an earlier format.
+    columns = BY_VIEW | {"related": OF_PARTNERS, "summary": format_1.SUMMARY_COLUMNS}
     return sql.render(
         sql.macros.script_template,
         steps=script.selects,

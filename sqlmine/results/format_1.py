@@ -8,8 +8,9 @@ from sqlmine.arguments.ranges import Range, Ranges, ranges_as_text
 from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.dialect import Dialect
 from sqlmine.results.parts import Parts
-from sqlmine.results.summary import COLUMNS
+from sqlmine.results.summary import COLUMNS, SHOWN
 
+SUMMARY_COLUMNS = SHOWN[: SHOWN.index("complete_from") + 1]
 _SKIPPED_NOTE = re.compile(r"The first (\d+) lines were skipped\.")
 _NUMBER = r"-?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?|inf(?:inity)?)"
 _NUMBERS = re.compile(rf"({_NUMBER})(?:\.\.({_NUMBER}))?", re.IGNORECASE)

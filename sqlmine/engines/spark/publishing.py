@@ -10,7 +10,7 @@ from sqlmine.engines.base import OWNED, Engine, Publication, Schema
 from sqlmine.engines.spare_names import objects_like, spare_names, spares_among
 
 # Up to about so many rows, one table for all parts saves more in statements than structs cost.
-_MOST_ROWS_IN_ONE_TABLE = 10**6
+_MOST_ROWS_IN_ONE_TABLE = 500_000
 
 
 def publish(engine: Engine, schema: Schema, result: Publication) -> None:
