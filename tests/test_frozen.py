@@ -141,18 +141,37 @@ def restore_in_spark(spark, folder, format):
 @pytest.mark.parametrize("by", ["call", pytest.param("script", marks=pytest.mark.exhaustive)])
 def test_a_result_of_format_1_in_spark_opens_and_is_replaced(spark, tmp_path, by):
     restore_in_spark(spark, tmp_path, 1)
-    assert found(sqlmine.open("plain", spark.con)) == oracle.mine(TEXTBOOK, min_count=2)
+    result = sqlmine.open("plain", spark.con)
+    assert found(result) == oracle.mine(TEXTBOOK, min_count=2)
     how = {"min_count": 4, "max_size": 2}
     if by == "script":
-        run(spark, sqlmine.to_sql("lines", **LONG, **how, name="plain", dialect="spark"))
+        name = "spark_catalog.default.plain"
+        run(spark, sqlmine.to_sql("lines", **LONG, **how, name=name, dialect="spark"))
     else:
         sqlmine.mine("lines", spark.con, **LONG, **how, name="plain", replace=True)
     assert sqlmine.list_results(spark.con) == ["plain"]
-    result = sqlmine.open("plain", spark.con)
     assert summary(result)["format_version"] == 2
+    assert "at least 4 baskets" in repr(result)
     assert found(result) == oracle.mine(TEXTBOOK, **how)
     result.drop()
     assert spark.objects() == ["lines"]
+
+
+@pytest.mark.exhaustive
+def test_a_replace_of_format_1_in_spark_is_undone_up_to_its_last_step(spark, tmp_path, monkeypatch):
+    restore_in_spark(spark, tmp_path, 1)
+    before = spark.objects()
+
+    def interrupt(_, sql):
+        if sql.startswith("drop view") and "plain_items_sqlmine" in sql:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(sqlmine.engines.base.log, "debug", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        sqlmine.mine("lines", spark.con, **LONG, min_count=4, name="plain", replace=True)
+    assert spark.objects() == before
+    result = sqlmine.open("plain", spark.con)
+    assert found(result) == found(result.derive_rules()) == oracle.mine(TEXTBOOK, min_count=2)
 
 
 @pytest.mark.parametrize("format", ["2", "2_parts_view"])

@@ -11,6 +11,7 @@ import servers
 import strategies
 from helpers import LONG, ROOT, TEXTBOOK, as_lines, found, itemsets_of, rounded, rows, run_python
 from test_large import BASKETS
+from test_script import run
 
 import sqlmine
 from sqlmine.engines.sharing import shared_by
@@ -121,6 +122,21 @@ def test_one_statement_switches_every_view_also_to_a_large_result(spark, monkeyp
     assert sum(table.tableType != "VIEW" for table in stored_objects(spark)) == 5
     first.drop()
     assert spark.objects() == ["lines"]
+
+
+@pytest.mark.exhaustive
+def test_a_script_that_stops_while_it_stores_leaves_a_whole_result(spark):
+    def script(min_count):
+        how = {"min_count": min_count, "max_size": 2}
+        return sqlmine.to_sql("lines", **LONG, **how, dialect="spark"), oracle.mine(TEXTBOOK, **how)
+
+    (first, old), (second, new) = script(4), script(2)
+    run(spark, first)
+    for last_words, expected in (("sqlmine_00000001`;", old), ("sqlmine_00000000`;", new)):
+        run(spark, second[: second.index(last_words) + len(last_words)] + "\n")
+        assert found(sqlmine.open("mined", spark.con)) == expected
+    run(spark, first)
+    assert found(sqlmine.open("mined", spark.con)) == old
 
 
 def test_the_command_finds_the_spark_session(spark, cli):

@@ -63,14 +63,14 @@ class Publication(NamedTuple):
     parts_view: PartsView | None = None
 
     def renamed(self, new_name: Callable[[str], str]) -> Publication:
-        def renamed(some: Mapping[str, str]) -> dict[str, str]:
-            return {new_name(name): value for name, value in some.items()}
+        def rekeyed(by_name: Mapping[str, str]) -> dict[str, str]:
+            return {new_name(name): value for name, value in by_name.items()}
 
-        tables, views, indexed, uncompressed = map(renamed, self[:4])
         if view := self.parts_view:
-            its_tables = {part: new_name(name) for part, name in view.tables.items()}
-            view = PartsView(new_name(view.name), its_tables, view.rows)
-        return Publication(tables, views, indexed, uncompressed, view)
+            tables = {part: new_name(name) for part, name in view.tables.items()}
+            view = PartsView(new_name(view.name), tables, view.rows)
+        by_name = (self.tables, self.views, self.indexed, self.uncompressed)
+        return Publication._make([*map(rekeyed, by_name), view])
 
 
 class Resources(NamedTuple):

@@ -91,11 +91,12 @@ class StoredResult:
         return table_name(self.prefix, part) in self._existing()
 
     def _parts_view(self) -> str | None:
-        """If the parts are there apart too, an earlier release has stored those since."""
-        last_table, *parts_view = self.layout.marks(self.engine, self.prefix)
-        if not parts_view or last_table in self._existing():
+        """The view that holds all the parts, unless they are stored apart."""
+        name = self.layout.parts_view(self.engine, self.prefix)
+        # If both are there, an earlier release has replaced the result and left that view.
+        if not name or table_name(self.prefix, self.layout.parts[-1]) in self._existing():
             return None
-        return self.engine.qualified(self.schema, *parts_view)
+        return self.engine.qualified(self.schema, name)
 
     def view(self, view: str) -> str:
         return self.engine.qualified(self.schema, view_name(self.prefix, view))
@@ -103,7 +104,7 @@ class StoredResult:
     def publish(
         self, parts: Mapping[str, str], features: Features, has_items: bool, rows: int | None = None
     ) -> None:
-        """`rows` is about how many the parts have, if that is known."""
+        """`rows` is a measure of the parts' size, if there is one."""
         engine, schema = self.engine, self.schema
         result = self.layout.definitions(engine, schema[:2], self.prefix, parts, features, rows)
         with engine.changing(schema, self.prefix):

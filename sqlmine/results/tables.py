@@ -32,7 +32,7 @@ class ResultTables(ABC):
     rules_have_sizes = False  # as `rule_size` and `consequent_size`, which are quicker than arrays
     rules_can_be_turned = True  # whether the sides of a pair could change places
     lines: Lines | None = None  # those that were mined, if they are still at hand
-    rows = 0  # with those: about how many itemsets and rules there are
+    rows = 0  # with those: in all the run's own tables
 
     def __init__(self, owner: Owner, parts: Parts, summary: Row) -> None:
         self.owner, self.parts = owner, parts
@@ -63,9 +63,14 @@ class ResultTables(ABC):
 
 class StoredTables(ResultTables):
     def __init__(self, owner: Owner, stored: StoredResult, summary: Row) -> None:
-        self._tables = stored.tables()
-        super().__init__(owner, Parts(*(self._tables[part] for part in Parts._fields)), summary)
+        super().__init__(owner, _parts_of(stored), summary)
         self._stored, self.name = stored, stored.name
+
+    def runs(self) -> list[Row]:
+        with self.owner.turn():
+            self.parts = _parts_of(self._stored)  # a replace may have put them behind one view
+            self.counted_itemsets = self.parts.itemsets
+            return super().runs()
 
     def view(self, view: str) -> View:
         name = self._stored.view(view)
@@ -74,7 +79,7 @@ class StoredTables(ResultTables):
     def picks(self, work: Workspace, find: Callable[[], Table]) -> str:
         # A script stores none, and one of format 1 does not even remove those of an earlier run.
         is_current = self._stored.has("picks") and self.runs()[0]["format_version"] > 1
-        return self._tables["picks"] if is_current else find().name
+        return self._stored.tables()["picks"] if is_current else find().name
 
     def drop(self) -> None:
         self.owner.drop(self._stored)
@@ -124,6 +129,11 @@ class TemporaryTables(ResultTables):
     def _live_selection(self) -> Selection:
         assert self._chosen, "the owner refuses a result that was dropped"
         return self._chosen
+
+
+def _parts_of(stored: StoredResult) -> Parts:
+    tables = stored.tables()
+    return Parts(*(tables[part] for part in Parts._fields))
 
 
 def open_result(stored: StoredResult) -> ResultTables:

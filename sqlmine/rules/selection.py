@@ -53,5 +53,5 @@ class Selection:
 
     @property
     def rows(self) -> int:
-        """In all its tables: about as many as the result has itemsets and rules."""
+        """In all its tables, as a measure of the result's size."""
         return sum(table.rows for table in self.tables)

@@ -3,7 +3,7 @@
 {% block start %}{% endblock %}
 {% block end %}{% endblock %}
 
-{% block make_sure_of_last_table %}
+{% block make_earlier_result_readable %}
 {% include 'pipeline/script/own_views.sql' %}
 
 {{ super() }}

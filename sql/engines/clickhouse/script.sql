@@ -18,7 +18,7 @@ where comment <> {{ comment | literal }};
 drop temporary table if exists {{ name }};
 {% endblock %}
 
-{% block make_sure_of_last_table %}
+{% block make_earlier_result_readable %}
 create table if not exists {{ last_table }} (distinct_items Int64) engine = MergeTree order by tuple() comment {{ comment | literal }};
 {% endblock %}
 

@@ -7,7 +7,7 @@
 drop table if exists {{ name }};
 {% endblock %}
 
-{% block make_sure_of_last_table %}
+{% block make_earlier_result_readable %}
 {% include 'pipeline/script/own_views.sql' %}
 
 {% endblock %}

@@ -22,7 +22,7 @@ where {{ contains(names | map('lower') | list | literal, 'lower(name)') }}
 {% block after_step scoped %}{% endblock %}
 
 {% endfor %}
-{% block make_sure_of_last_table %}
+{% block make_earlier_result_readable %}
 create table if not exists {{ last_table }}{{ described(comment) }} as
 select * from (
 {{ result.tables[last_table] }}

@@ -3,10 +3,10 @@
 Each run writes tables of its own, and then switches the views over to them.
 """
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
-from sqlmine.engines.base import OWNED, Engine, Publication, Schema
+from sqlmine.engines.base import OWNED, Engine, Objects, Publication, Schema
 from sqlmine.engines.spare_names import objects_like, spare_names, spares_among
 
 # Up to about so many rows, one table for all parts saves more in statements than structs cost.
@@ -15,23 +15,23 @@ _MOST_ROWS_IN_ONE_TABLE = 500_000
 
 def publish(engine: Engine, schema: Schema, result: Publication) -> None:
     names = [*result.tables, *([result.parts_view.name] if result.parts_view else [])]
-    objects = objects_like(engine, schema, [*names, *result.views])
+    all_names = [*names, *result.views]
+    objects = objects_like(engine, schema, all_names)
     tables, views = _tables_of_this_run(engine, schema, result, spare_names(names))
     views |= result.views
-    before = {name: _view_text(engine, schema, name) for name in views if name.lower() in objects}
+    before = {n: _view_text(engine, schema, n) for n in all_names if n.lower() in objects}
     try:
         for name, select in tables.items():
             target = engine.qualified(schema, name)
             engine.rows(f"create table {target}{engine.macros.described(OWNED)} as\n{select}")
-        _define(engine, schema, views, existing=before)
+        _define(engine, schema, views, objects)
+        # An earlier release had a view for each part. Readers take those until the last is gone.
+        _drop(engine, schema, "view", [name for name in reversed(before) if name not in views])
     except BaseException:
-        _define(engine, schema, before, existing=before)
+        _define(engine, schema, before, objects_like(engine, schema, all_names))
         _drop(engine, schema, "view", [name for name in reversed(views) if name not in before])
         _drop(engine, schema, "table", tables)
         raise
-    # An earlier release had a view for each part. A reader takes those while the last is there.
-    superseded = [name for name in reversed(names) if name.lower() in objects and name not in views]
-    _drop(engine, schema, "view", superseded)
     _drop(engine, schema, "table", spares_among(engine, objects, names))
 
 
@@ -54,14 +54,14 @@ def _tables_of_this_run(
     return {spare[view.name]: together}, {view.name: select_from(view.name)}
 
 
-def _define(
-    engine: Engine, schema: Schema, views: Mapping[str, str], existing: Container[str]
-) -> None:
+def _define(engine: Engine, schema: Schema, views: Mapping[str, str], existing: Objects) -> None:
     for name, select in views.items():
         target = engine.qualified(schema, name)
         create = f"create view {target}{engine.macros.described(OWNED)}"
         # Unlike a replace, ALTER keeps the grants.
-        engine.rows(f"{f'alter view {target}' if name in existing else create} as\n{select}")
+        engine.rows(
+            f"{f'alter view {target}' if name.lower() in existing else create} as\n{select}"
+        )
 
 
 def _view_text(engine: Engine, schema: Schema, name: str) -> str:
