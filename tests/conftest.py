@@ -22,7 +22,7 @@ REPEATS_ON_SPARK = re.compile(
     "|beats_chance|table_of_related|on_other_baskets|keep_their_type|with_the_rest|rest_on_many"
     "|columns_and_labels|customers_are_those|an_empty_feed|answers_as_it_does|a_printed_label"
     "|segments_labels_and_values|expected_counts_are|result_with_everything|every_combination"
-    "|replace_keeps_a_users|counts_anew|substitutes_are|filled_lists|the_charts_show"
+    "|replace_keeps_a_users|counts_anew|substitutes_are|filled_lists|the_charts_show|a_trend_counts"
     "|edge_cases.spark-apriori|^(?!test_sequences_are).*spark-apriori]"
 )
 

@@ -319,7 +319,8 @@ def test_on_a_phone_a_rule_fits_and_a_swipe_over_a_chart_scrolls(show, shop):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
         page.wait_for_timeout(500)  # a finger that rests ends the swipe without a fling
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        assert (page.evaluate("scrollY") < before - 80, listed(page)) == (True, len(shop.rules))
+        page.wait_for_function("before => scrollY < before - 80", arg=before)
+        assert listed(page) == len(shop.rules)
 
 
 def test_with_no_scripts_there_are_highlights_a_table_and_plain_notes(show, save):

@@ -150,6 +150,7 @@ def test_a_script_stores_the_table_of_related(warehouse):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("zetasql")  # it takes long to start
 def test_a_script_for_bigquery_gives_the_rules_of_brute_force(bigquery):
     @strategies.examples(bigquery, 30)
     def check(data):
@@ -167,6 +168,7 @@ def test_a_script_for_bigquery_gives_the_rules_of_brute_force(bigquery):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("zetasql")  # it takes long to start
 def test_a_script_for_bigquery_has_every_feature_and_spares_a_users_view(bigquery):
     def in_bigquery(name):
         table = pa.Table.from_pylist(bigquery.records(name))
